@@ -1,0 +1,123 @@
+//! Statements to an immutable snapshot: modes, settings, facts, examples and theory.
+//!
+//! Building one walks chunks, rules and directives but never rows, and it keeps the previous
+//! snapshot's relations and indexes where the rows are unchanged. So it is done on every keystroke.
+
+mod build;
+mod directive;
+mod mode;
+mod settings;
+mod source;
+mod table;
+
+use std::sync::Arc;
+
+pub use directive::{DIRECTIVES, Directive, Reason, Rejected};
+pub use mode::{Mode, ModeDeclaration, Sign, Slot};
+pub use settings::{SETTINGS, Search, Setting, SettingError, Settings};
+pub use source::{FileId, Import, ImportKind, Loader, Place, Source};
+pub use table::Table;
+
+use crate::data::{Clause, Label, OrderedMap, Pred, Term};
+use crate::syntax::{Item, Node, RowKind};
+
+#[derive(Clone, Default)]
+pub struct Problem {
+    /// The file that was opened, then those that it brings in. A [`FileId`] is a position here.
+    pub sources: Vec<Arc<Source>>,
+    pub directives: Vec<Directive>,
+    /// Each import, the place of its file name, and the file if it could be read.
+    pub imports: Vec<(Import, Place, Option<FileId>)>,
+    pub settings: Settings,
+    pub head_modes: Vec<ModeDeclaration>,
+    pub body_modes: Vec<ModeDeclaration>,
+    /// The types declared continuous.
+    pub continuous: Vec<Term>,
+    /// Those of the head modes, or without any, the examples' predicates.
+    pub targets: Vec<Pred>,
+    /// Whatever has a fact, a rule, an example or a declaration such as `dynamic`.
+    pub predicates: OrderedMap<Pred, Predicate>,
+    /// Statements that parse but mean nothing.
+    pub rejected: Vec<Rejected>,
+}
+
+#[derive(Clone)]
+pub struct Predicate {
+    /// Its ground facts. A target has none: they are among its `rules`, as part of the theory.
+    pub facts: Table,
+    /// Its other clauses, in order.
+    pub rules: Vec<Arc<Rule>>,
+    /// Indexed by [`Label`].
+    pub examples: [Table; 4],
+    /// Named by `dynamic` or `discontiguous`, so that having no clauses is no mistake.
+    pub declared: bool,
+    pub tabled: bool,
+}
+
+pub struct Rule {
+    pub clause: Clause,
+    /// The variables' names as written.
+    pub names: Vec<Term>,
+    pub place: Place,
+    /// Absent only for a target's fact in another system's syntax.
+    pub node: Option<Node>,
+    /// How many of the predicate's ground facts come first, which matters to a cut.
+    pub facts_before: usize,
+    /// Whether we wrote it in a learned block, and it is unchanged: learning again replaces it.
+    pub learned: bool,
+}
+
+impl Predicate {
+    fn new(arity: usize) -> Predicate {
+        let empty = || Table::empty(arity);
+        Predicate {
+            facts: empty(),
+            rules: Vec::new(),
+            examples: std::array::from_fn(|_| empty()),
+            declared: false,
+            tabled: false,
+        }
+    }
+
+    pub fn table(&self, label: Option<Label>) -> &Table {
+        label.map_or(&self.facts, |label| &self.examples[label as usize])
+    }
+
+    pub fn table_mut(&mut self, label: Option<Label>) -> &mut Table {
+        label.map_or(&mut self.facts, |label| &mut self.examples[label as usize])
+    }
+
+    pub fn is_defined(&self) -> bool {
+        self.declared || !self.facts.is_empty() || !self.rules.is_empty()
+    }
+}
+
+impl Problem {
+    /// The predicate's entry, added if it is new.
+    pub fn predicate_mut(&mut self, pred: Pred) -> &mut Predicate {
+        self.predicates.entry(pred).or_insert_with(|| Predicate::new(pred.arity))
+    }
+
+    /// A predicate's clauses other than ground background facts. For a target, its theory.
+    pub fn rules(&self, pred: Pred) -> &[Arc<Rule>] {
+        self.predicates.get(&pred).map_or(&[], |predicate| &predicate.rules)
+    }
+
+    /// The rows of one kind with their places, in the order of their [`Table`], after the first `skip`.
+    pub fn rows(&self, kind: RowKind, mut skip: usize) -> impl Iterator<Item = (Place, &[Term])> {
+        self.sources.iter().enumerate().flat_map(move |(file, source)| {
+            let groups = source.document.row_groups().filter(|group| group.kind == kind);
+            let skipped = if skip == 0 { 0 } else { skip.min(groups.map(|group| group.rows().len()).sum()) };
+            skip -= skipped;
+            source.document.rows(kind, skipped).filter_map(move |statement| match statement.item {
+                Item::Row(_, row) => Some((Place { file, span: statement.span }, row)),
+                Item::Other(_) => None,
+            })
+        })
+    }
+
+    /// A problem in one text, which can import nothing.
+    pub fn from_text(text: &str) -> Problem {
+        Problem::new(Arc::new(Source::parse("problem.foil".into(), text)), &source::NoFiles, None)
+    }
+}

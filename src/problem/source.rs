@@ -1,0 +1,55 @@
+//! The files of a problem, and how it asks for them.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::data::Term;
+use crate::syntax::{Document, Span};
+
+#[derive(Clone)]
+pub struct Source {
+    pub path: PathBuf,
+    pub document: Document,
+}
+
+impl Source {
+    pub fn parse(path: PathBuf, text: &str) -> Source {
+        Source { path, document: Document::parse(text.into()) }
+    }
+}
+
+/// A position in [`super::Problem::sources`]. The opened file is 0.
+pub type FileId = usize;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Place {
+    pub file: FileId,
+    pub span: Span,
+}
+
+/// A directive's request for another file's statements.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Import {
+    /// Already joined to the importing file's folder.
+    pub path: PathBuf,
+    pub kind: ImportKind,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum ImportKind {
+    Include,
+    Table { name: Term, options: Vec<Term> },
+}
+
+pub trait Loader {
+    /// The file's statements, or why there are none. Two paths to one file give one [`Source::path`].
+    fn load(&self, import: &Import) -> Result<Arc<Source>, String>;
+}
+
+pub(super) struct NoFiles;
+
+impl Loader for NoFiles {
+    fn load(&self, _: &Import) -> Result<Arc<Source>, String> {
+        Err("there is no such file".into())
+    }
+}

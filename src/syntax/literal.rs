@@ -1,0 +1,68 @@
+//! The values of number and quote tokens.
+
+use crate::data::Term;
+
+/// `None` when the integer needs more than 64 bits.
+pub(super) fn integer(text: &str) -> Option<i64> {
+    match text.get(..2) {
+        Some("0'") => unquote(&format!("'{}'", &text[2..]))?.chars().next().map(|c| c as i64),
+        Some("0x") => i64::from_str_radix(&text[2..], 16).ok(),
+        Some("0o") => i64::from_str_radix(&text[2..], 8).ok(),
+        Some("0b") => i64::from_str_radix(&text[2..], 2).ok(),
+        _ => text.parse().ok().or_else(|| text.replace('_', "").parse().ok()),
+    }
+}
+
+/// An atom, a string or a list of codes, by the kind of quote. `None` for an unknown escape.
+pub(super) fn quoted(token: &str) -> Option<Term> {
+    let text = unquote(token)?;
+    Some(match token.as_bytes()[0] {
+        b'\'' => Term::atom(&text),
+        b'"' => Term::string(&text),
+        _ => Term::list(&text.chars().map(|c| Term::int(c as i64)).collect::<Vec<_>>(), Term::NIL),
+    })
+}
+
+/// How many bytes after a backslash belong to its escape.
+pub(super) fn escape_length(rest: &str) -> usize {
+    let numeric = |skip: usize, radix: u32| {
+        let end = skip + rest[skip..].chars().take_while(|c| c.is_digit(radix)).count();
+        end + usize::from(rest[end..].starts_with('\\'))
+    };
+    let fixed = |digits: usize| 1 + rest[1..].chars().take(digits).take_while(char::is_ascii_hexdigit).count();
+    match rest.chars().next() {
+        None => 0,
+        Some('x') => numeric(1, 16),
+        Some('0'..='7') => numeric(0, 8),
+        Some('u') => fixed(4),
+        Some('U') => fixed(8),
+        Some('\r') if rest.starts_with("\r\n") => 2,
+        Some(other) => other.len_utf8(),
+    }
+}
+
+fn unquote(token: &str) -> Option<String> {
+    let (quote, mut rest) = (token.chars().next()?, &token[1..token.len() - 1]);
+    let mut text = String::with_capacity(rest.len());
+    while let Some(at) = rest.find([quote, '\\']) {
+        text.push_str(&rest[..at]);
+        let after = &rest[at + 1..];
+        if rest[at..].starts_with(quote) {
+            text.push(quote);
+            rest = after.get(1..)?;
+            continue;
+        }
+        let (escape, tail) = after.split_at(escape_length(after));
+        rest = tail;
+        let code =
+            |digits: &str, radix| char::from_u32(u32::from_str_radix(digits.trim_end_matches('\\'), radix).ok()?);
+        text.push(match escape.chars().next()? {
+            '\r' | '\n' => continue,
+            'x' | 'u' | 'U' => code(&escape[1..], 16)?,
+            '0'..='7' => code(escape, 8)?,
+            same @ ('\\' | '\'' | '"' | '`') => same,
+            letter => "\x07\x08\x0C\n\r\t\x0B\x1B ".chars().nth("abfnrtves".find(letter)?)?,
+        });
+    }
+    Some(text + rest)
+}

@@ -1,0 +1,24 @@
+//! Text to statements and back. Parsing never fails, and an edit reparses only what it touches.
+
+mod chunk;
+mod document;
+mod lexer;
+mod literal;
+mod mistake;
+mod node;
+mod operators;
+mod parser;
+mod print;
+mod recover;
+mod scan;
+
+pub use chunk::{Item, Other, RowGroup, RowKind, Statement};
+pub use document::{Document, DocumentBuilder};
+pub use lexer::{Token, tokens};
+pub use mistake::{Fix, Mistake, Severity, Span};
+pub use node::{Node, NodeKind};
+pub use parser::{MAX_NESTING, parse_clause, parse_term};
+pub use print::{variable_name, with_names};
+
+#[cfg(test)]
+mod tests;

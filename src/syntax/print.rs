@@ -1,0 +1,208 @@
+//! Terms and clauses as Prolog that reads back the same, here and in SWI-Prolog.
+
+use std::fmt::{self, Debug, Display, Formatter, Write};
+
+use itertools::Itertools;
+
+use super::operators::{self, ARGUMENT, TOP};
+use super::{Token, tokens};
+use crate::data::{Clause, Goal, Pattern, Pred, Term, Value};
+
+/// `A` to `Z`, then `A1` and so on.
+pub fn variable_name(number: usize) -> String {
+    let letter = char::from(b'A' + (number % 26) as u8);
+    if number < 26 { letter.into() } else { format!("{letter}{}", number / 26) }
+}
+
+/// A goal with the given text for each variable.
+pub fn with_names(goal: &Goal, name: &dyn Fn(usize) -> String) -> String {
+    let mut writer = Writer { out: String::new(), name };
+    writer.compound(goal.name, &goal.args, ARGUMENT);
+    writer.out
+}
+
+impl Clause {
+    /// The names that printing gives the variables: letters in order, and `_` for a singleton.
+    pub fn variable_names(&self) -> Vec<String> {
+        let mut letters = (0..).map(variable_name);
+        let name = |count: usize| if count == 1 { "_".into() } else { letters.next().unwrap_or_default() };
+        self.occurrences().into_iter().map(name).collect()
+    }
+}
+
+struct Writer<'a> {
+    out: String,
+    name: &'a dyn Fn(usize) -> String,
+}
+
+impl Writer<'_> {
+    fn pattern(&mut self, pattern: &Pattern, max: u16) {
+        let term = match pattern {
+            Pattern::Var(var) => return self.out.push_str(&(self.name)(*var)),
+            Pattern::Compound(name, args) => return self.compound(*name, args, max),
+            Pattern::Ground(term) => *term,
+        };
+        match term.value() {
+            Value::Compound(name, args) => self.compound(name, &Goal::ground(name, args).args, max),
+            Value::Atom(name) if max < ARGUMENT && is_operator(name) => {
+                self.bracketed(true, |writer| writer.atom(name))
+            }
+            Value::Atom(name) => self.atom(name),
+            Value::Int(value) => self.out.push_str(&value.to_string()),
+            Value::Float(value) => {
+                // Prolog wants a fraction before an exponent.
+                let text = format!("{value:?}");
+                self.out.push_str(&if text.contains('.') { text } else { text.replacen('e', ".0e", 1) });
+            }
+            Value::Str(text) => self.quoted(text, '"'),
+        }
+    }
+
+    fn compound(&mut self, name: Term, args: &[Pattern], max: u16) {
+        let text = name.as_atom().unwrap_or_default();
+        match (args, operators::infix(text).filter(|_| text != "|"), operators::prefix(text)) {
+            ([], ..) => self.atom(text),
+            ([first, rest], ..) if name == Term::CONS => self.list(first, rest),
+            ([left, right], Some(op), _) => self.bracketed(op.priority > max, |writer| {
+                writer.pattern(left, op.left);
+                match text {
+                    "," => writer.out.push_str(", "),
+                    "/" if right.as_ground().and_then(Term::as_int).is_some_and(|n| n >= 0)
+                        && writer.out.ends_with(char::is_alphanumeric) =>
+                    {
+                        writer.out.push('/');
+                    }
+                    _ => writer.out.extend([" ", text, " "]),
+                }
+                writer.pattern(right, op.right);
+            }),
+            ([operand], _, Some(op)) if op.priority >= 900 => self.bracketed(op.priority > max, |writer| {
+                writer.out.extend([text, " "]);
+                writer.pattern(operand, op.operand);
+            }),
+            _ => {
+                self.atom(text);
+                self.bracketed(true, |writer| {
+                    for (position, arg) in args.iter().enumerate() {
+                        writer.out.push_str(if position > 0 { ", " } else { "" });
+                        writer.pattern(arg, ARGUMENT);
+                    }
+                });
+            }
+        }
+    }
+
+    fn list(&mut self, first: &Pattern, mut rest: &Pattern) {
+        self.out.push('[');
+        self.pattern(first, ARGUMENT);
+        let item = |writer: &mut Self, separator, pattern: &Pattern| {
+            writer.out.push_str(separator);
+            writer.pattern(pattern, ARGUMENT);
+        };
+        while let Pattern::Compound(Term::CONS, cell) = rest
+            && let [head, tail] = &**cell
+        {
+            item(self, ", ", head);
+            rest = tail;
+        }
+        match rest.as_ground().map(Term::unlist) {
+            Some((items, tail)) => {
+                items.into_iter().for_each(|term| item(self, ", ", &Pattern::Ground(term)));
+                if tail != Term::NIL {
+                    item(self, "|", &Pattern::Ground(tail));
+                }
+            }
+            None => item(self, "|", rest),
+        }
+        self.out.push(']');
+    }
+
+    fn bracketed(&mut self, needed: bool, inside: impl FnOnce(&mut Self)) {
+        self.out.extend(needed.then_some('('));
+        inside(self);
+        self.out.extend(needed.then_some(')'));
+    }
+
+    fn atom(&mut self, name: &str) {
+        let is_plain = |(token, span): (Token, super::Span)| {
+            matches!(token, Token::Name | Token::Symbol) && span.range() == (0..name.len()) && !name.contains("/*")
+        };
+        // Prolog systems disagree about the rarer letters, so those are quoted.
+        let is_portable = name.is_ascii() || name.chars().all(|c| c.is_lowercase() || c.is_ascii());
+        if name == "[]" || is_portable && tokens(name).next().is_some_and(is_plain) {
+            self.out.push_str(name);
+        } else {
+            self.quoted(name, '\'');
+        }
+    }
+
+    fn quoted(&mut self, text: &str, quote: char) {
+        self.out.push(quote);
+        for c in text.chars() {
+            match c {
+                '\n' => self.out.push_str("\\n"),
+                '\t' => self.out.push_str("\\t"),
+                _ if c == quote || c == '\\' => self.out.extend(['\\', c]),
+                _ if c.is_control() => _ = write!(self.out, "\\x{:x}\\", c as u32),
+                _ => self.out.push(c),
+            }
+        }
+        self.out.push(quote);
+    }
+}
+
+fn is_operator(name: &str) -> bool {
+    operators::infix(name).is_some() || operators::prefix(name).is_some()
+}
+
+impl Display for Pattern {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let mut writer = Writer { out: String::new(), name: &variable_name };
+        writer.pattern(self, TOP);
+        f.pad(&writer.out)
+    }
+}
+
+impl Display for Term {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        Display::fmt(&Pattern::Ground(*self), f)
+    }
+}
+
+impl Display for Goal {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        f.pad(&with_names(self, &variable_name))
+    }
+}
+
+impl Display for Pred {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let (open, close) = if self.name.as_atom().is_some_and(is_operator) { ("(", ")") } else { ("", "") };
+        f.pad(&format!("{open}{}{close}/{}", self.name, self.arity))
+    }
+}
+
+/// On one line, with its full stop.
+impl Display for Clause {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let names = self.variable_names();
+        let show = |goal| with_names(goal, &|var| names[var].clone());
+        let mut text = show(&self.head);
+        if !self.body.is_empty() {
+            text = format!("{text} :- {}", self.body.iter().map(show).join(", "));
+        }
+        let glues_to_stop = text.ends_with(|c| "+-*/\\^<>=~:.?@#&$".contains(c));
+        write!(f, "{text}{}.", if glues_to_stop { " " } else { "" })
+    }
+}
+
+macro_rules! debug_as_display {
+    ($($name:ty),*) => {$(
+        impl Debug for $name {
+            fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+                Display::fmt(self, f)
+            }
+        }
+    )*};
+}
+debug_as_display!(Term, Pattern, Goal, Pred, Clause);

@@ -1,0 +1,225 @@
+//! Whole statements, and their mistakes: each costs one diagnostic, and the next statement still parses.
+//!
+//! Invariant: a statement's parse depends only on the text from its first token up to the first full
+//! stop after it, and one token more. That is what lets an edit reparse so little.
+
+use super::operators::TOP;
+use super::parser::{MAX_NESTING, Parse, Parser};
+use super::{Mistake, Node, Other, Span, Token};
+use crate::data::Term;
+
+/// After a line without a full stop, `:-` and one of these start a directive, not a body.
+const DIRECTIVES: [&str; 10] =
+    ["modeh", "modeb", "set", "include", "continuous", "table_file", "dynamic", "discontiguous", "table", "use_module"];
+
+pub(super) struct Parsed {
+    pub span: Span,
+    pub content: Other,
+    pub mistake: Option<Box<Mistake>>,
+}
+
+impl Parser<'_> {
+    /// Always consumes at least one token.
+    #[inline]
+    pub fn statement(&mut self) -> Option<Parsed> {
+        let first = self.span;
+        (self.bracket, self.depth) = (None, 0);
+        let content = match self.token {
+            Token::EndOfText => return None,
+            marker @ (Token::BlockBegin | Token::BlockEnd) => {
+                self.advance();
+                if marker == Token::BlockBegin { Other::BlockBegin } else { Other::BlockEnd }
+            }
+            _ => self.term_and_stop().map(Other::Term).unwrap_or_else(|mistake| {
+                self.repaired.get_or_insert(mistake);
+                self.skip_statement(first);
+                Other::Broken
+            }),
+        };
+        Some(Parsed { span: first.to(self.previous), content, mistake: self.repaired.take() })
+    }
+
+    #[inline]
+    fn term_and_stop(&mut self) -> Parse<Node> {
+        let node = self.term(TOP, false)?;
+        if self.token == Token::FullStop {
+            self.advance();
+            return Ok(node);
+        }
+        let (last, end) = (self.previous, Span::empty(self.previous.end));
+        let in_body = !node.head_and_body().1.is_empty();
+        let starts_goal = matches!(self.token, Token::Name | Token::Variable) || self.slice() == "\\+";
+        if in_body && starts_goal && !self.at_line_start() && !self.at_next_statement() {
+            let mistake = Mistake::error("missing-comma", last, "a comma is missing after this goal");
+            return Err(mistake.with_fix("Insert `,`", end, ",").into());
+        }
+        let follows_on_line = self.token == Token::Name && self.opens_arguments() && self.span.start > last.end;
+        if !(self.at_next_statement() || follows_on_line || self.after_line_break() && starts_goal) {
+            return Err(self.unexpected("an operator or a full stop"));
+        }
+        let mistake = Mistake::error("missing-full-stop", last, "this statement needs a full stop at its end");
+        self.repaired.get_or_insert(mistake.with_fix("Insert `.`", end, ".").into());
+        Ok(node)
+    }
+
+    /// Skips to where the next statement most likely starts.
+    fn skip_statement(&mut self, first: Span) {
+        // An open bracket may have swallowed the following lines as arguments.
+        self.rewind(self.bracket.map_or(self.span.start, |bracket| bracket.start));
+        let mut last = Span::empty(self.span.start);
+        while self.span.start == first.start || !self.at_next_statement() {
+            let ends =
+                self.at_final_stop() || self.token == Token::UnclosedQuote && self.slice().trim_end().ends_with('.');
+            last = self.span;
+            self.advance();
+            if ends || self.token == Token::EndOfText {
+                break;
+            }
+        }
+        self.previous = last;
+    }
+
+    fn before(&self) -> &str {
+        &self.text[..self.span.start as usize]
+    }
+
+    fn after(&self) -> &str {
+        &self.text[self.span.end as usize..]
+    }
+
+    fn at_line_start(&self) -> bool {
+        self.before().ends_with(['\n', '\r'])
+    }
+
+    fn after_line_break(&self) -> bool {
+        self.before()[self.previous.end as usize..].contains(['\n', '\r'])
+    }
+
+    fn opens_arguments(&self) -> bool {
+        self.after().starts_with('(')
+    }
+
+    /// A full stop that is not in the middle of something like `notes.txt`.
+    fn at_final_stop(&self) -> bool {
+        self.token == Token::FullStop && !self.after().starts_with(char::is_alphanumeric)
+    }
+
+    fn at_next_statement(&self) -> bool {
+        match self.token {
+            Token::EndOfText | Token::BlockBegin | Token::BlockEnd => true,
+            Token::Name => self.at_line_start() && self.opens_arguments(),
+            Token::Symbol => self.at_line_start() && self.slice() == ":-",
+            _ => false,
+        }
+    }
+
+    pub fn at_next_directive(&self) -> bool {
+        self.slice() == ":-" && {
+            let rest = self.after().strip_prefix(' ').unwrap_or(self.after());
+            let is_named = |name: &&str| rest.strip_prefix(name).is_some_and(|rest| rest.starts_with(['(', ' ']));
+            self.at_line_start() && DIRECTIVES.iter().any(is_named)
+        }
+    }
+
+    /// Carries on as if the bracket were closed, when the statement plainly ends here.
+    pub fn repair_missing_closer(&mut self, closer: Token) -> Parse<()> {
+        let text = match closer {
+            Token::Close => ")",
+            Token::CloseList => "]",
+            _ => "}",
+        };
+        let open = self.bracket.unwrap_or_default();
+        let closes_another = matches!(self.token, Token::Close | Token::CloseList | Token::CloseCurly);
+        if !(self.at_final_stop() || self.at_next_statement() || closes_another) {
+            return Err(self.unexpected(&format!("`,` or `{text}`")));
+        }
+        let mistake = Mistake::error("unclosed-bracket", self.previous, format!("`{text}` is missing after this"))
+            .with_related(open, "the bracket opens here")
+            .with_fix(format!("Insert `{text}`"), Span::empty(self.previous.end), text);
+        let swallowed_lines =
+            self.text[open.to(self.previous).range()].lines().skip(1).any(|line| line.starts_with(char::is_lowercase));
+        if swallowed_lines {
+            let message = format!("this bracket is never closed; finish the line and add `{text}`");
+            return Err(Mistake::error("unclosed-bracket", open, message).into());
+        }
+        self.repaired.get_or_insert(mistake.into());
+        Ok(())
+    }
+
+    /// Carries on with the name in lower case.
+    pub fn repair_capital_name(&mut self, span: Span) -> Term {
+        let written = &self.text[span.range()];
+        let mut letters = written.trim_start_matches('_').chars();
+        let name =
+            Term::atom(&letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect::<String>());
+        let message = format!("a predicate's name cannot start with a capital or `_`; write `{name}`");
+        let mistake = Mistake::error("capital-name", span, message).with_fix(
+            format!("Change to `{name}`"),
+            span,
+            name.to_string(),
+        );
+        self.repaired.get_or_insert(mistake.into());
+        name
+    }
+
+    pub fn unexpected(&self, wanted: &str) -> Box<Mistake> {
+        let (span, found) = (self.span, self.slice());
+        let mistake = match self.token {
+            Token::UnclosedQuote => {
+                let (quote, length) =
+                    (&found[..1], found.find([',', ')']).unwrap_or(found.trim_end().trim_end_matches('.').len()));
+                Mistake::error(
+                    "unclosed-quote",
+                    span,
+                    format!("this quote is not closed on its line; add the closing {quote}"),
+                )
+                .with_fix("Close the quote", Span::empty(span.start + length as u32), quote)
+            }
+            Token::UnclosedComment => Mistake::error(
+                "unclosed-comment",
+                Span { end: span.start + 2, ..span },
+                "this comment is never closed; end it with `*/`",
+            ),
+            Token::Stray => Mistake::error("stray-character", span, format!("{found:?} can only appear inside quotes")),
+            Token::Open if self.previous.end < span.start => {
+                let gap = Span { start: self.previous.end, end: span.start };
+                Mistake::error("unexpected-token", span, "no space may come between a name and its `(`").with_fix(
+                    "Remove the space",
+                    gap,
+                    "",
+                )
+            }
+            _ if self.at_next_statement() && self.previous.end > 0 => Mistake::error(
+                "unexpected-token",
+                self.previous,
+                format!("this statement is unfinished: expected {wanted} next"),
+            ),
+            _ => Mistake::error("unexpected-token", span, format!("expected {wanted}, but found `{found}`")),
+        };
+        mistake.into()
+    }
+
+    pub fn too_deep(&self) -> Box<Mistake> {
+        Mistake::error(
+            "too-deep",
+            self.span,
+            format!("this term nests more than {MAX_NESTING} levels deep; split it up"),
+        )
+        .into()
+    }
+
+    pub fn bad_number(&self) -> Box<Mistake> {
+        let mistake = Mistake::error(
+            "bad-number",
+            self.span,
+            "this number does not fit in 64 bits; if it is a name, put it in quotes",
+        );
+        mistake.with_fix("Put it in quotes", self.span, Term::atom(self.slice()).to_string()).into()
+    }
+
+    pub fn bad_escape(&self) -> Box<Mistake> {
+        let mistake =
+            Mistake::error("bad-escape", self.span, "this text has an unknown escape; write a backslash as `\\\\`");
+        mistake.with_fix("Double the backslashes", self.span, self.slice().replace('\\', "\\\\")).into()
+    }
+}
