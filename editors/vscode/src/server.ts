@@ -1,0 +1,69 @@
+// The language server's life: starting it, restarting it and sending it commands.
+
+import * as vscode from "vscode";
+import { ExecuteCommandRequest, LanguageClient, type Middleware } from "vscode-languageclient/node";
+import { findProgram } from "./program";
+
+export class Server {
+  private readonly log = vscode.window.createOutputChannel("Foil", { log: true });
+  private client: Promise<LanguageClient | undefined> = Promise.resolve(undefined);
+
+  constructor(
+    private readonly extensionPath: string,
+    private readonly middleware: Middleware,
+  ) {}
+
+  /** Restarts are queued, so that two servers never run at once. */
+  restart(): void {
+    this.client = this.stop().then(() => this.start());
+  }
+
+  async stop(): Promise<void> {
+    const client = await this.client;
+    await client?.dispose().catch((error: unknown) => {
+      this.log.warn(`The server did not stop cleanly: ${String(error)}`);
+    });
+  }
+
+  /** Waits for the server, trying once more if it is down. When false, the user has been told why. */
+  async ready(): Promise<boolean> {
+    if (!(await this.client)?.isRunning()) this.restart();
+    return (await this.client) !== undefined;
+  }
+
+  async execute<Result>(command: string, argument: object): Promise<Result> {
+    const client = await this.client;
+    if (!client) throw new Error("The foil server is not running.");
+    return (await client.sendRequest(ExecuteCommandRequest.type, {
+      command,
+      arguments: [argument],
+    })) as Result;
+  }
+
+  private async start(): Promise<LanguageClient | undefined> {
+    try {
+      const command = await findProgram(this.extensionPath);
+      this.log.info(`Starting ${command}`);
+      const documentSelector = ["file", "untitled"].map((scheme) => ({ scheme, language: "foil" }));
+      const options = { documentSelector, middleware: this.middleware, outputChannel: this.log };
+      const client = new LanguageClient("foil", "Foil", { command, args: ["lsp"] }, options);
+      await client.start();
+      return client;
+    } catch (error) {
+      void explainFailedStart(error);
+      return undefined;
+    }
+  }
+}
+
+async function explainFailedStart(error: unknown): Promise<void> {
+  if (await showError(error, "Open Settings")) {
+    await vscode.commands.executeCommand("workbench.action.openSettings", "foil.path");
+  }
+}
+
+export function showError(error: unknown, ...buttons: string[]): Thenable<string | undefined> {
+  const message = error instanceof Error ? error.message : String(error);
+  // A notification turns `[text](command:…)` into a link that runs the command, and messages quote users' files.
+  return vscode.window.showErrorMessage(message.replaceAll("](", "] ("), ...buttons);
+}
