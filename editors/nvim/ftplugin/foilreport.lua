@@ -1,0 +1,3 @@
+vim.wo[0][0].wrap = false
+vim.wo[0][0].cursorline = true
+vim.keymap.set("n", "q", "<Cmd>quit<CR>", { buffer = true, desc = "Close the report" })

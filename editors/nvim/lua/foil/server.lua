@@ -1,0 +1,125 @@
+-- Starts the language server and sends it commands.
+
+local options = require("foil.options")
+
+local M = {}
+
+---@param message string
+function M.fail(message)
+  vim.notify("foil: " .. message, vim.log.levels.ERROR)
+end
+
+--- Calls back with the result, or shows the server's reason for refusing.
+---@param client vim.lsp.Client
+---@param command string
+---@param argument any
+---@param on_result fun(result: any)
+function M.execute(client, command, argument, on_result)
+  client:request("workspace/executeCommand", { command = command, arguments = { argument } }, function(err, result)
+    if err then
+      M.fail(err.message)
+    else
+      on_result(result)
+    end
+  end)
+end
+
+--- The commands of lenses and code actions whose results the editor has to show.
+---@type table<string, fun(argument: any, client: vim.lsp.Client)>
+local shown = {
+  ["foil.showLocations"] = function(list, client)
+    local items = vim.lsp.util.locations_to_items(list.locations, client.offset_encoding)
+    vim.fn.setqflist({}, " ", { title = "foil", items = items })
+    vim.cmd("botright copen")
+  end,
+  ["foil.report"] = function(argument, client)
+    M.execute(client, "foil.report", argument, function(report)
+      require("foil.report").show(argument.uri, report, client.offset_encoding)
+    end)
+  end,
+}
+
+---@param path string
+---@return vim.lsp.ClientConfig
+local function config(path)
+  local commands = vim.tbl_map(function(show)
+    return function(command, context)
+      show(command.arguments[1], assert(vim.lsp.get_client_by_id(context.client_id)))
+    end
+  end, shown)
+  -- Whatever the user gave to `vim.lsp.config("foil", …)` or to "*" applies too.
+  vim.lsp.config("foil", { cmd = { path, "lsp" }, commands = commands })
+  return vim.lsp.config.foil
+end
+
+---@param client vim.lsp.Client
+---@param buffer integer
+local function attach(client, buffer)
+  vim.lsp.buf_attach_client(buffer, client.id)
+  vim.lsp.codelens.enable(options.current.lenses, { bufnr = buffer })
+  vim.lsp.inlay_hint.enable(options.current.inlay_hints, { bufnr = buffer })
+end
+
+--- One server holds every buffer, so that an unsaved include counts wherever it lies.
+---@return vim.lsp.Client? client
+---@return string? problem
+local function shared_client()
+  for _, client in ipairs(vim.lsp.get_clients({ name = "foil", _uninitialized = true })) do
+    if not client:is_stopped() then
+      return client
+    end
+  end
+  local path, message = require("foil.program").find()
+  local id = path and vim.lsp.start(config(path), { attach = false })
+  if not id then
+    return nil, message
+  end
+  require("foil.progress").watch()
+  return vim.lsp.get_client_by_id(id)
+end
+
+---@param buffer integer
+function M.start(buffer)
+  local client, problem = shared_client()
+  if client then
+    attach(client, buffer)
+  else
+    vim.notify_once("foil: " .. problem, vim.log.levels.ERROR)
+  end
+end
+
+--- The server, once it takes requests. When there is none, the user has been told why.
+---@return vim.lsp.Client?
+function M.ready()
+  local client, problem = shared_client()
+  if client and vim.wait(30000, function()
+    return client.initialized == true
+  end) then
+    return client
+  end
+  M.fail(problem or "The server did not start. See :checkhealth vim.lsp")
+end
+
+--- Runs one of the server's commands on the current buffer.
+---@param command string
+---@param target? string
+function M.run(command, target)
+  if vim.bo.filetype ~= "foil" then
+    return M.fail("Open a .foil file first.")
+  end
+  local client = M.ready()
+  if not client then
+    return
+  end
+  if not vim.lsp.buf_is_attached(0, client.id) then
+    attach(client, vim.api.nvim_get_current_buf())
+  end
+  local argument = { uri = vim.uri_from_bufnr(0), target = target }
+  if shown[command] then
+    shown[command](argument, client)
+  else
+    M.execute(client, command, argument, function() end)
+  end
+end
+
+return M
