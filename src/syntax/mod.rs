@@ -2,6 +2,7 @@
 
 mod chunk;
 mod document;
+mod format;
 mod lexer;
 mod literal;
 mod mistake;
@@ -14,6 +15,7 @@ mod scan;
 
 pub use chunk::{Item, Other, RowGroup, RowKind, Statement};
 pub use document::{Document, DocumentBuilder};
+pub use format::{format, format_edits};
 pub use lexer::{Token, tokens};
 pub use mistake::{Fix, Mistake, Severity, Span};
 pub use node::{Node, NodeKind};
