@@ -23,6 +23,8 @@ pub enum Token {
     /// In single, double or back quotes.
     #[regex("['\"`]", quoted)]
     Quoted,
+    /// In typographic quotes, as a word processor writes them.
+    CurlyQuoted,
     /// An opening quote and the rest of its line.
     UnclosedQuote,
     #[token("(")]
@@ -86,9 +88,30 @@ fn beyond_ascii(lexer: &mut Lexer<Token>) -> Token {
         if first.is_uppercase() { Token::Variable } else { Token::Name }
     } else if first.is_whitespace() || matches!(first, '\u{FEFF}' | '\u{200B}') {
         Token::OddSpace
+    } else if "‘’".contains(first) {
+        curly_quoted(lexer, "‘’'")
+    } else if "“”„".contains(first) {
+        curly_quoted(lexer, "“”\"")
     } else {
         Token::Stray
     }
+}
+
+/// A closing quote that a letter follows is an apostrophe.
+fn curly_quoted(lexer: &mut Lexer<Token>, closers: &str) -> Token {
+    let rest = lexer.remainder();
+    for (at, c) in rest.char_indices() {
+        let end = at + c.len_utf8();
+        if matches!(c, '\r' | '\n') {
+            lexer.bump(at);
+            return Token::UnclosedQuote;
+        } else if closers.contains(c) && !rest[end..].starts_with(char::is_alphanumeric) {
+            lexer.bump(end);
+            return Token::CurlyQuoted;
+        }
+    }
+    lexer.bump(rest.len());
+    Token::UnclosedQuote
 }
 
 /// Quotes end with their line, so that a missing one cannot swallow the file.

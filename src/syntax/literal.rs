@@ -23,6 +23,13 @@ pub(super) fn quoted(token: &str) -> Option<Term> {
     })
 }
 
+/// An atom or a string, by the kind of quote. Backslashes are plain text.
+pub(super) fn curly_quoted(token: &str) -> Term {
+    let mut inner = token.chars();
+    let (opener, _) = (inner.next(), inner.next_back());
+    if matches!(opener, Some('‘' | '’')) { Term::atom(inner.as_str()) } else { Term::string(inner.as_str()) }
+}
+
 /// How many bytes after a backslash belong to its escape.
 pub(super) fn escape_length(rest: &str) -> usize {
     let numeric = |skip: usize, radix: u32| {

@@ -1,5 +1,6 @@
 //! Text to statements and back. Parsing never fails, and an edit reparses only what it touches.
 
+mod advice;
 mod chunk;
 mod document;
 mod format;

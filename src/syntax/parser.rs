@@ -41,9 +41,12 @@ pub(super) struct Parser<'a> {
     pub reach: u32,
     /// The first mistake in this statement that parsing could carry on from.
     pub repaired: Option<Box<Mistake>>,
+    /// From the first to the last odd space or curly quote in this statement.
+    pub typography: Option<Span>,
     /// The innermost bracket that is still open.
     pub bracket: Option<Span>,
     pub depth: usize,
+    between_statements: bool,
 }
 
 impl<'a> Parser<'a> {
@@ -57,11 +60,21 @@ impl<'a> Parser<'a> {
             previous: span,
             reach: 0,
             repaired: None,
+            typography: None,
             bracket: None,
             depth: 0,
+            between_statements: false,
         };
-        parser.advance();
+        parser.advance_to_statement();
         parser
+    }
+
+    /// Moves past a statement's last token.
+    #[inline]
+    pub fn advance_to_statement(&mut self) {
+        self.between_statements = true;
+        self.advance();
+        self.between_statements = false;
     }
 
     #[inline]
@@ -69,7 +82,13 @@ impl<'a> Parser<'a> {
         self.previous = self.span;
         self.token = loop {
             match self.lexer.next() {
-                Some(Ok(Token::Comment | Token::OddSpace)) => {}
+                Some(Ok(Token::Comment)) => {}
+                Some(Ok(Token::OddSpace)) if self.lexer.slice() == "\u{FEFF}" => {}
+                // Between statements, an odd space stands as a statement of its own.
+                Some(Ok(Token::OddSpace)) if !self.between_statements => {
+                    let range = self.lexer.span();
+                    self.note_typography(Span::new(range.start, range.end));
+                }
                 Some(token) => break token.unwrap_or(Token::Stray),
                 None => break Token::EndOfText,
             }
@@ -83,7 +102,7 @@ impl<'a> Parser<'a> {
     pub fn rewind(&mut self, offset: u32) {
         self.lexer = Token::lexer(self.text);
         self.lexer.bump(offset as usize);
-        self.advance();
+        self.advance_to_statement();
     }
 
     #[inline]
@@ -133,6 +152,7 @@ impl<'a> Parser<'a> {
     fn operand(&mut self, max: u16, in_argument: bool) -> Parse<(Node, u16)> {
         let (token, span, text) = (self.token, self.span, self.slice());
         let node = match token {
+            Token::Symbol if self.depth > 1 && self.at_next_directive() => return Err(self.unexpected("a term")),
             Token::Name | Token::Symbol => {
                 self.advance();
                 if text == "-" && (self.at_glued(Token::Integer) || self.at_glued(Token::Float)) {
@@ -155,6 +175,14 @@ impl<'a> Parser<'a> {
                     self.atom_or_compound(term, span)?
                 } else {
                     Node { span, kind: NodeKind::Constant(term) }
+                }
+            }
+            Token::CurlyQuoted => {
+                self.note_typography(span);
+                self.advance();
+                match literal::curly_quoted(text) {
+                    name if name.as_atom().is_some() => self.atom_or_compound(name, span)?,
+                    string => Node { span, kind: NodeKind::Constant(string) },
                 }
             }
             Token::Variable => {
@@ -204,7 +232,7 @@ impl<'a> Parser<'a> {
                 operators::infix(text).is_none() || operators::prefix(text).is_some() || self.token == Token::Name
             }
             Token::Variable | Token::Integer | Token::Float | Token::Quoted | Token::UnclosedQuote => true,
-            Token::Open | Token::OpenList | Token::OpenCurly => true,
+            Token::CurlyQuoted | Token::Open | Token::OpenList | Token::OpenCurly => true,
             _ => false,
         }
     }

@@ -4,7 +4,7 @@
 //! stop after it, and one token more. That is what lets an edit reparse so little.
 
 use super::operators::TOP;
-use super::parser::{MAX_NESTING, Parse, Parser};
+use super::parser::{Parse, Parser};
 use super::{Mistake, Node, Other, Span, Token};
 use crate::data::Term;
 
@@ -23,12 +23,26 @@ impl Parser<'_> {
     #[inline]
     pub fn statement(&mut self) -> Option<Parsed> {
         let first = self.span;
-        (self.bracket, self.depth) = (None, 0);
+        // Nothing before the first token may shape this statement's mistakes.
+        self.previous = Span::empty(first.start);
+        (self.bracket, self.depth, self.typography) = (None, 0, None);
         let content = match self.token {
             Token::EndOfText => return None,
             marker @ (Token::BlockBegin | Token::BlockEnd) => {
-                self.advance();
+                self.advance_to_statement();
                 if marker == Token::BlockBegin { Other::BlockBegin } else { Other::BlockEnd }
+            }
+            Token::OddSpace => {
+                while self.token == Token::OddSpace {
+                    self.note_typography(self.span);
+                    self.advance_to_statement();
+                }
+                Other::Broken
+            }
+            Token::Symbol if self.at_foreign_comment() => {
+                self.repaired = Some(self.foreign_comment());
+                self.skip_line();
+                Other::Broken
             }
             _ => self.term_and_stop().map(Other::Term).unwrap_or_else(|mistake| {
                 self.repaired.get_or_insert(mistake);
@@ -36,24 +50,29 @@ impl Parser<'_> {
                 Other::Broken
             }),
         };
-        Some(Parsed { span: first.to(self.previous), content, mistake: self.repaired.take() })
+        let mistake = self.repaired.take().or_else(|| self.typography.map(|span| self.typography_mistake(span)));
+        Some(Parsed { span: first.to(self.previous), content, mistake })
     }
 
     #[inline]
     fn term_and_stop(&mut self) -> Parse<Node> {
         let node = self.term(TOP, false)?;
         if self.token == Token::FullStop {
-            self.advance();
+            self.advance_to_statement();
             return Ok(node);
         }
         let (last, end) = (self.previous, Span::empty(self.previous.end));
         let in_body = !node.head_and_body().1.is_empty();
-        let starts_goal = matches!(self.token, Token::Name | Token::Variable) || self.slice() == "\\+";
-        if in_body && starts_goal && !self.at_line_start() && !self.at_next_statement() {
+        let is_word =
+            matches!(self.token, Token::Name | Token::Variable) && !matches!(self.slice(), "and" | "or" | "if");
+        let starts_goal = is_word || self.slice() == "\\+";
+        let after_not = &self.text[last.range()] == "not";
+        if in_body && starts_goal && !after_not && !self.at_line_start() && !self.at_next_statement() {
             let mistake = Mistake::error("missing-comma", last, "a comma is missing after this goal");
             return Err(mistake.with_fix("Insert `,`", end, ",").into());
         }
-        let follows_on_line = self.token == Token::Name && self.opens_arguments() && self.span.start > last.end;
+        let follows_on_line =
+            !after_not && self.token == Token::Name && self.opens_arguments() && self.span.start > last.end;
         if !(self.at_next_statement() || follows_on_line || self.after_line_break() && starts_goal) {
             return Err(self.unexpected("an operator or a full stop"));
         }
@@ -65,25 +84,37 @@ impl Parser<'_> {
     /// Skips to where the next statement most likely starts.
     fn skip_statement(&mut self, first: Span) {
         // An open bracket may have swallowed the following lines as arguments.
+        let mut last = self.previous;
         self.rewind(self.bracket.map_or(self.span.start, |bracket| bracket.start));
-        let mut last = Span::empty(self.span.start);
         while self.span.start == first.start || !self.at_next_statement() {
             let ends =
                 self.at_final_stop() || self.token == Token::UnclosedQuote && self.slice().trim_end().ends_with('.');
             last = self.span;
-            self.advance();
-            if ends || self.token == Token::EndOfText {
+            if ends {
+                self.advance_to_statement();
                 break;
             }
+            self.advance();
         }
         self.previous = last;
+    }
+
+    /// `#` and `//` start comments in other languages, and no statement here.
+    fn at_foreign_comment(&self) -> bool {
+        self.slice().starts_with("//") || self.slice().starts_with('#') && !self.opens_arguments()
+    }
+
+    fn skip_line(&mut self) {
+        let end = self.span.end + self.after().find(['\n', '\r']).unwrap_or(self.after().len()) as u32;
+        self.rewind(end);
+        self.previous = Span::empty(end);
     }
 
     fn before(&self) -> &str {
         &self.text[..self.span.start as usize]
     }
 
-    fn after(&self) -> &str {
+    pub fn after(&self) -> &str {
         &self.text[self.span.end as usize..]
     }
 
@@ -91,7 +122,7 @@ impl Parser<'_> {
         self.before().ends_with(['\n', '\r'])
     }
 
-    fn after_line_break(&self) -> bool {
+    pub fn after_line_break(&self) -> bool {
         self.before()[self.previous.end as usize..].contains(['\n', '\r'])
     }
 
@@ -104,7 +135,7 @@ impl Parser<'_> {
         self.token == Token::FullStop && !self.after().starts_with(char::is_alphanumeric)
     }
 
-    fn at_next_statement(&self) -> bool {
+    pub fn at_next_statement(&self) -> bool {
         match self.token {
             Token::EndOfText | Token::BlockBegin | Token::BlockEnd => true,
             Token::Name => self.at_line_start() && self.opens_arguments(),
@@ -160,66 +191,5 @@ impl Parser<'_> {
         );
         self.repaired.get_or_insert(mistake.into());
         name
-    }
-
-    pub fn unexpected(&self, wanted: &str) -> Box<Mistake> {
-        let (span, found) = (self.span, self.slice());
-        let mistake = match self.token {
-            Token::UnclosedQuote => {
-                let (quote, length) =
-                    (&found[..1], found.find([',', ')']).unwrap_or(found.trim_end().trim_end_matches('.').len()));
-                Mistake::error(
-                    "unclosed-quote",
-                    span,
-                    format!("this quote is not closed on its line; add the closing {quote}"),
-                )
-                .with_fix("Close the quote", Span::empty(span.start + length as u32), quote)
-            }
-            Token::UnclosedComment => Mistake::error(
-                "unclosed-comment",
-                Span { end: span.start + 2, ..span },
-                "this comment is never closed; end it with `*/`",
-            ),
-            Token::Stray => Mistake::error("stray-character", span, format!("{found:?} can only appear inside quotes")),
-            Token::Open if self.previous.end < span.start => {
-                let gap = Span { start: self.previous.end, end: span.start };
-                Mistake::error("unexpected-token", span, "no space may come between a name and its `(`").with_fix(
-                    "Remove the space",
-                    gap,
-                    "",
-                )
-            }
-            _ if self.at_next_statement() && self.previous.end > 0 => Mistake::error(
-                "unexpected-token",
-                self.previous,
-                format!("this statement is unfinished: expected {wanted} next"),
-            ),
-            _ => Mistake::error("unexpected-token", span, format!("expected {wanted}, but found `{found}`")),
-        };
-        mistake.into()
-    }
-
-    pub fn too_deep(&self) -> Box<Mistake> {
-        Mistake::error(
-            "too-deep",
-            self.span,
-            format!("this term nests more than {MAX_NESTING} levels deep; split it up"),
-        )
-        .into()
-    }
-
-    pub fn bad_number(&self) -> Box<Mistake> {
-        let mistake = Mistake::error(
-            "bad-number",
-            self.span,
-            "this number does not fit in 64 bits; if it is a name, put it in quotes",
-        );
-        mistake.with_fix("Put it in quotes", self.span, Term::atom(self.slice()).to_string()).into()
-    }
-
-    pub fn bad_escape(&self) -> Box<Mistake> {
-        let mistake =
-            Mistake::error("bad-escape", self.span, "this text has an unknown escape; write a backslash as `\\\\`");
-        mistake.with_fix("Double the backslashes", self.span, self.slice().replace('\\', "\\\\")).into()
     }
 }

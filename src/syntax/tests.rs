@@ -38,7 +38,10 @@ fn one_mistake_costs_one_diagnostic_and_spares_the_next_line() {
         ("Overdue(i7).", "capital-name"),
         ("p (a).", "unexpected-token"),
         ("p(a)).", "unexpected-token"),
-        ("p(notes.txt).", "unexpected-token"),
+        ("p(notes.txt).", "unquoted-name"),
+        ("# it's a note", "comment-marker"),
+        ("p(‘a, b).", "unclosed-quote"),
+        ("p(a) # b.", "unexpected-token"),
     ] {
         for next in ["next(z).", ":- set(seed, 1)."] {
             let document = parse(&format!("{broken}\n{next}\n"));
@@ -51,7 +54,52 @@ fn one_mistake_costs_one_diagnostic_and_spares_the_next_line() {
     }
 }
 
-const PIECES: [&str; 28] = [
+#[test]
+fn the_first_fix_mends_the_mistake() {
+    for (broken, mended) in [
+        ("p(a)\nq(b).", "p(a).\nq(b)."),
+        ("p(a) q(b).", "p(a). q(b)."),
+        ("p(a, b.", "p(a, b)."),
+        ("p(a)).", "p(a)."),
+        ("p(a,).", "p(a)."),
+        ("p().", "p."),
+        ("p (a).", "p(a)."),
+        ("p('a, b).", "p('a', b)."),
+        ("p(O'Brien, b).", "p('O\\'Brien', b)."),
+        ("p(a, new york).", "p(a, 'new york')."),
+        ("p(1st).", "p('1st')."),
+        (":- include(facts.pl).", ":- include('facts.pl')."),
+        ("p('C:\\data').", "p('C:\\\\data')."),
+        ("p(12345678901234567890123).", "p('12345678901234567890123')."),
+        ("p(X) :- q(X), X <= 3.", "p(X) :- q(X), X =< 3."),
+        ("p(X) :- q(X), X != 3.", "p(X) :- q(X), X \\= 3."),
+        ("p(X) :- q(X), not r(X).", "p(X) :- q(X), \\+ r(X)."),
+        ("p(X) :- q(X) and r(X).", "p(X) :- q(X) , r(X)."),
+        ("p(X) :- q(X) r(X).", "p(X) :- q(X), r(X)."),
+        ("p(X) :- q(X), .", "p(X) :- q(X) ."),
+        ("p(X) ← q(X).", "p(X) :- q(X)."),
+        ("p(a). // note\nq(b).", "p(a). % note\nq(b)."),
+        ("p(‘O’Brien’,\u{A0}“x”).", "p('O’Brien', \"x\")."),
+        ("p(a).\n\u{A0}\u{A0}q(b).", "p(a).\n  q(b)."),
+    ] {
+        let mut document = parse(broken);
+        let mistakes: Vec<_> = document.mistakes().collect();
+        assert_eq!(mistakes.len(), 1, "{broken}: {mistakes:?}");
+        let fix = mistakes[0].fixes.first().unwrap_or_else(|| panic!("{broken}: {mistakes:?}"));
+        document.edit(fix.span, &fix.text);
+        assert_eq!(document.text(), mended);
+        assert_eq!(document.mistakes().count(), 0, "{broken}");
+    }
+}
+
+#[test]
+fn pasted_typography_reads_as_the_plain_text() {
+    let (pasted, plain) = (parse("\u{FEFF}p(‘Ann’,\u{A0}“b c”)."), parse("p('Ann', \"b c\")."));
+    assert!(pasted.statements().map(|row| row.item).eq(plain.statements().map(|row| row.item)));
+    assert!(pasted.mistakes().map(|mistake| mistake.severity).eq([Severity::Warning]));
+}
+
+const PIECES: &[&str] = &[
     "p(a, b).\n",
     "pos(t(1)).\n",
     "q(X) :-\n  r(X), s.\n",
@@ -80,6 +128,11 @@ const PIECES: [&str; 28] = [
     ":-",
     "\\",
     "p(",
+    "\u{A0}",
+    "‘",
+    "’",
+    "#",
+    "a b",
 ];
 
 fn assert_same(edited: &Document, fresh: &Document) {
