@@ -4,6 +4,7 @@
 //! snapshot's relations and indexes where the rows are unchanged. So it is done on every keystroke.
 
 mod build;
+mod conform;
 mod directive;
 mod mode;
 mod settings;
@@ -12,6 +13,7 @@ mod table;
 
 use std::sync::Arc;
 
+pub use conform::{Breach, Fault, Typing, conform};
 pub use directive::{DIRECTIVES, Directive, Reason, Rejected};
 pub use mode::{Mode, ModeDeclaration, Sign, Slot};
 pub use settings::{SETTINGS, Search, Setting, SettingError, Settings};
@@ -96,6 +98,12 @@ impl Problem {
     /// The predicate's entry, added if it is new.
     pub fn predicate_mut(&mut self, pred: Pred) -> &mut Predicate {
         self.predicates.entry(pred).or_insert_with(|| Predicate::new(pred.arity))
+    }
+
+    /// The declared head modes and body modes.
+    pub fn modes(&self) -> (Vec<Mode>, Vec<Mode>) {
+        let modes = |declared: &[ModeDeclaration]| declared.iter().map(|declared| declared.mode.clone()).collect();
+        (modes(&self.head_modes), modes(&self.body_modes))
     }
 
     /// A predicate's clauses other than ground background facts. For a target, its theory.

@@ -22,6 +22,11 @@ impl Interrupt {
         self.cancelled.store(true, Ordering::Relaxed);
     }
 
+    /// Setting this cancels, for a signal handler that can do no more.
+    pub fn flag(&self) -> Arc<AtomicBool> {
+        self.cancelled.clone()
+    }
+
     /// The same flag, with a deadline no later than `limit` from now.
     pub fn within(&self, limit: Duration) -> Interrupt {
         let deadline = self.deadline.into_iter().chain(Instant::now().checked_add(limit)).min();
