@@ -11,3 +11,7 @@ pub mod problem;
 pub mod formats;
 
 pub mod prove;
+
+pub mod ide;
+
+pub mod lsp;

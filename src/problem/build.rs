@@ -17,6 +17,7 @@ impl Problem {
         problem.read_directives(&mut vec![0], loader);
         (0..problem.sources.len()).for_each(|file| problem.read_clauses(file));
         problem.find_targets();
+        problem.read_blocks();
         for (pred, predicate) in &mut problem.predicates {
             let Some(earlier) = previous.and_then(|previous| previous.predicates.get(pred)) else { continue };
             for label in Label::ALL.map(Some).into_iter().chain([None]) {

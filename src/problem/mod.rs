@@ -3,9 +3,11 @@
 //! Building one walks chunks, rules and directives but never rows, and it keeps the previous
 //! snapshot's relations and indexes where the rows are unchanged. So it is done on every keystroke.
 
+mod block;
 mod build;
 mod conform;
 mod directive;
+mod fingerprint;
 mod mode;
 mod settings;
 mod source;
@@ -13,8 +15,10 @@ mod table;
 
 use std::sync::Arc;
 
+pub use block::{Author, Block, Part};
 pub use conform::{Breach, Fault, Typing, conform};
 pub use directive::{DIRECTIVES, Directive, Reason, Rejected};
+pub use fingerprint::Fingerprint;
 pub use mode::{Mode, ModeDeclaration, Sign, Slot};
 pub use settings::{SETTINGS, Search, Setting, SettingError, Settings};
 pub use source::{FileId, Import, ImportKind, Loader, Place, Source};
@@ -39,6 +43,7 @@ pub struct Problem {
     pub targets: Vec<Pred>,
     /// Whatever has a fact, a rule, an example or a declaration such as `dynamic`.
     pub predicates: OrderedMap<Pred, Predicate>,
+    pub blocks: Vec<Block>,
     /// Statements that parse but mean nothing.
     pub rejected: Vec<Rejected>,
 }

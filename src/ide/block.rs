@@ -1,0 +1,113 @@
+//! The edit that writes a theory into its learned block, and loses nothing that the user typed.
+
+use itertools::Itertools;
+
+use crate::data::Pred;
+use crate::problem::{Author, Block, FileId, Fingerprint, Place, Problem};
+use crate::syntax::{Document, Span};
+
+/// A learned block that is ready to be written.
+#[derive(Clone)]
+pub struct Draft {
+    target: Pred,
+    text: String,
+}
+
+impl Draft {
+    /// `data` is the fingerprint of the problem that `body` was learned from.
+    pub fn new(target: Pred, data: Fingerprint, body: &str) -> Draft {
+        Draft { target, text: Block::text(target, data, body) }
+    }
+
+    /// Whether the document holds this block, in any layout, with nothing added.
+    pub fn is_in(&self, document: &Document) -> bool {
+        let is_ours = |block: &Block| self.text.lines().next() == Some(&document.slice(block.header));
+        Block::all_in(document, 0).iter().any(|block| block.is_intact && is_ours(block))
+    }
+}
+
+/// Replaces each target's block, in whichever file it is. A new one goes at the end of `file`.
+/// The edits are in order and do not overlap.
+pub fn edits(problem: &Problem, file: FileId, drafts: &[Draft]) -> Vec<(Place, String)> {
+    let (mut edits, mut new) = (Vec::new(), Vec::new());
+    for draft in drafts {
+        let mut text = Some(&*draft.text);
+        // Any further block for the target is a copy, and would define its rules twice.
+        for block in problem.blocks.iter().filter(|block| block.target == draft.target) {
+            let document = &problem.sources[block.place.file].document;
+            edits.push((block.place, replacement(document, block, text.take())));
+        }
+        new.extend(text);
+    }
+    if !new.is_empty() {
+        let (span, text) = insertion(problem, file, &new.join("\n\n"));
+        edits.push((Place { file, span }, text));
+    }
+    edits.sort_by_key(|(place, _)| *place);
+    edits
+}
+
+/// `text` with the document's kind of line break.
+pub(super) fn with_line_breaks(document: &Document, text: &str) -> String {
+    let first = document.text().line(0);
+    let line_break =
+        first.chars_at(first.len_chars()).reversed().take_while(|c| matches!(c, '\r' | '\n')).collect_vec();
+    if line_break.is_empty() { text.into() } else { text.replace('\n', &String::from_iter(line_break.iter().rev())) }
+}
+
+/// What the user wrote in the block, then the new block.
+fn replacement(document: &Document, block: &Block, new: Option<&str>) -> String {
+    let line_break = with_line_breaks(document, "\n");
+    let mut pieces: Vec<String> = Vec::new();
+    for (author, run) in &block.parts.iter().chunk_by(|part| part.author) {
+        let spans = run.map(|part| part.span);
+        match author {
+            Author::Learner => {}
+            // Neighbours move together, so that the layout between them is kept.
+            Author::User => pieces.extend(spans.reduce(Span::to).map(|span| document.slice(span))),
+            Author::UserOnMarker => pieces.extend(spans.map(|span| format!("%% {}", document.slice(span)))),
+        }
+    }
+    pieces.extend(new.map(|new| with_line_breaks(document, new)));
+    let mut text = pieces.join(&line_break);
+    // A block without its last marker may end in the middle of a line.
+    let end = document.text().byte_to_char(block.place.span.end as usize);
+    if document.text().get_char(end).is_some_and(|next| !matches!(next, '\r' | '\n')) {
+        text.push_str(&line_break);
+    }
+    text
+}
+
+fn insertion(problem: &Problem, file: FileId, blocks: &str) -> (Span, String) {
+    let document = &problem.sources[file].document;
+    let text = document.text();
+    let (at, blocks) = match unfinished_end(document) {
+        // Inside another block, ours would be taken for the user's.
+        Some(start) if problem.blocks.iter().all(|block| block.place.file != file || block.place.span.end < start) => {
+            let starts_line = text.line_to_byte(text.byte_to_line(start as usize)) == start as usize;
+            (start, format!("{}{blocks}\n\n", if starts_line { "" } else { "\n" }))
+        }
+        _ => {
+            let last_lines = text.lines_at(text.len_lines()).reversed().take(2);
+            let blank = last_lines.take_while(|line| line.chars().all(char::is_whitespace)).count();
+            (text.len_bytes() as u32, format!("{}{blocks}\n", "\n".repeat(2 - blank)))
+        }
+    };
+    (Span::empty(at), with_line_breaks(document, &blocks))
+}
+
+/// Where what is still being typed at the end of the text starts. A block after it would split it in two,
+/// or vanish in an open comment.
+fn unfinished_end(document: &Document) -> Option<u32> {
+    let text = document.text();
+    let is_last = |start: u32| document.statements_from(start).all(|statement| statement.span.start <= start);
+    let mistaken = document.mistakes().last().and_then(|mistake| document.statement_at(mistake.span.start));
+    let statement = mistaken.map(|statement| statement.span.start).filter(|&start| is_last(start));
+    let last_line = text.line_to_byte(text.len_lines() - 1) as u32;
+    let is_comment =
+        text.get_byte(last_line as usize) == Some(b'%') && document.statements_from(last_line).next().is_none();
+    statement.or(is_comment.then_some(last_line))
+}
+
+#[cfg(test)]
+mod tests;

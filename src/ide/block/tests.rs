@@ -1,0 +1,201 @@
+use expect_test::{Expect, expect};
+
+use super::*;
+use crate::ide::fixture::Fixture;
+
+const BODY: &str = "% 2 rules\nt(A) :- p(A).\nt(A) :- q(A, _).\n";
+
+fn write(text: &str, body: &str) -> String {
+    let fixture = Fixture::new(text);
+    let problem = fixture.snapshot.problem();
+    let draft = Draft::new(Pred::new("t", 1), problem.data_fingerprint(), body);
+    fixture.edited(&edits(problem, fixture.snapshot.file, &[draft]))
+}
+
+fn without_fingerprints(text: &str) -> String {
+    text.split_inclusive('\n')
+        .map(|line| line.split_once(" data:").map_or(line.into(), |(start, _)| format!("{start}\n")))
+        .collect()
+}
+
+/// Writes `BODY`, lets the user replace `old` with `new`, and writes another theory.
+fn check_rewrite(old: &str, new: &str, expected: Expect) {
+    let edited = write("pos(t(a)).\n", BODY).replacen(old, new, 1);
+    expected.assert_eq(&without_fingerprints(&write(&edited, "t(A) :- r(A).")));
+}
+
+#[test]
+fn writing_twice_equals_writing_once() {
+    for text in ["pos(t(a)).", "pos(t(a)).\r\n", "pos(t(a)).\n\n", "p(a).\n/* open", "p(a). % note", "p(a). q("] {
+        let once = write(text, BODY);
+        assert_eq!(write(&once, BODY), once);
+        assert_eq!(Problem::from_text(&once).blocks.iter().filter(|block| block.is_intact).count(), 1, "{once}");
+        assert_eq!(once.matches('\r').count(), if text.contains('\r') { once.matches('\n').count() } else { 0 });
+    }
+}
+
+#[test]
+fn a_stored_block_stays_readable() {
+    let stored = "\
+:- modeh(t(+x)). :- modeb(p(+x)). :- set(noise, 0).
+p(a). q(A, b) :- p(A). pos(t(a)). neg(t(b)).
+% foil:begin t/1 data:LZ3sl wrote:pp2ShSmgd0G4pld
+% 2 rules
+t(A) :- p(A).
+t('é').
+% foil:end
+";
+    let problem = Problem::from_text(stored);
+    assert!(problem.blocks[0].is_intact);
+    assert_eq!(problem.blocks[0].data, Some(problem.data_fingerprint()));
+    assert_eq!(problem.rules(Pred::new("t", 1)).iter().map(|rule| rule.learned).collect_vec(), [true, true]);
+}
+
+#[test]
+fn layout_is_not_a_change() {
+    check_rewrite(
+        "% 2 rules\nt(A) :- p(A).\n",
+        "  %  2 rules \n\nt( A ):-\n    p(A). ",
+        expect![[r#"
+        pos(t(a)).
+
+        % foil:begin t/1
+        t(A) :- r(A).
+        % foil:end
+    "#]],
+    );
+}
+
+#[test]
+fn a_changed_rule_moves_above_the_block() {
+    check_rewrite(
+        "p(A).",
+        "p(A),\n    s(A).  % mine",
+        expect![[r#"
+        pos(t(a)).
+
+        t(A) :- p(A),
+            s(A).  % mine
+        % foil:begin t/1
+        t(A) :- r(A).
+        % foil:end
+    "#]],
+    );
+}
+
+#[test]
+fn a_copied_rule_is_the_users() {
+    check_rewrite(
+        "t(A) :- p(A).\n",
+        "t(A) :- p(A).\nt(A) :- p(A).\n",
+        expect![[r#"
+        pos(t(a)).
+
+        t(A) :- p(A).
+        % foil:begin t/1
+        t(A) :- r(A).
+        % foil:end
+    "#]],
+    );
+}
+
+#[test]
+fn words_on_a_marker_become_a_comment() {
+    check_rewrite(
+        "% foil:end",
+        "% foil:end of story",
+        expect![[r#"
+        pos(t(a)).
+
+        %% of story
+        % foil:begin t/1
+        t(A) :- r(A).
+        % foil:end
+    "#]],
+    );
+}
+
+#[test]
+fn a_block_without_its_end_stops_at_the_users_text() {
+    check_rewrite(
+        "\n% foil:end",
+        " p(b).\nq(b, c).",
+        expect![[r#"
+        pos(t(a)).
+
+        % foil:begin t/1
+        t(A) :- r(A).
+        % foil:end
+         p(b).
+        q(b, c).
+    "#]],
+    );
+}
+
+#[test]
+fn a_block_without_fingerprints_is_all_the_users() {
+    let text = write("pos(t(a)).\n% foil:begin t/1\nt(A) :- p(A).\n% foil:end\n", "t(A) :- r(A).");
+    expect![[r#"
+        pos(t(a)).
+        t(A) :- p(A).
+        % foil:begin t/1
+        t(A) :- r(A).
+        % foil:end
+    "#]]
+    .assert_eq(&without_fingerprints(&text));
+}
+
+#[test]
+fn a_new_block_goes_above_what_is_being_typed() {
+    expect![[r#"
+        pos(t(a)).
+        % foil:begin t/1
+        t(_).
+        % foil:end
+
+        pos(t("#]]
+    .assert_eq(&without_fingerprints(&write("pos(t(a)).\npos(t(", "t(_).")));
+}
+
+#[test]
+fn a_block_is_replaced_in_the_file_that_holds_it() {
+    let files =
+        format!("%- main.foil\n:- include('rules.foil').\npos(t(a)).\n%- rules.foil\n{}", write("", BODY).trim_start());
+    expect![[r#"
+        %- main.foil
+        :- include('rules.foil').
+        pos(t(a)).
+        %- rules.foil
+        % foil:begin t/1
+        t(_).
+        % foil:end
+    "#]]
+    .assert_eq(&without_fingerprints(&write(&files, "t(_).")));
+}
+
+#[test]
+fn only_what_learning_reads_changes_the_data_fingerprint() {
+    let fingerprint = |more: &str| Problem::from_text(&format!("p(a). pos(t(a)). {more}")).data_fingerprint();
+    for same in ["% note", "t(A) :- p(A).", "t(b).", "test_pos(t(c)).", ":- table p/1."] {
+        assert_eq!(fingerprint(same), fingerprint(""), "{same}");
+    }
+    for other in ["p(b).", "neg(t(b)).", "q(A) :- p(A).", ":- modeb(p(+x)).", ":- set(noise, 0)."] {
+        assert_ne!(fingerprint(other), fingerprint(""), "{other}");
+    }
+}
+
+#[test]
+fn random_typing_in_a_block_is_never_lost() {
+    let mut rng = fastrand::Rng::with_seed(7);
+    for _ in 0..2000 {
+        let mut text = write("pos(t(a)).\n", BODY);
+        for _ in 0..rng.usize(1..4) {
+            let typed =
+                rng.choice(["z", " ", "\n", "'", "/**/", "/*", "% ", "p(z).", ".", "(", "\n% foil:end\n"]).unwrap();
+            text.insert_str(rng.usize(0..=text.len()), typed);
+            text.insert(rng.usize(0..=text.len()), '~');
+        }
+        let written = write(&text, "t(_).");
+        assert_eq!(written.matches('~').count(), text.matches('~').count(), "{text}\n----\n{written}");
+    }
+}

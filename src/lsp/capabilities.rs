@@ -1,0 +1,40 @@
+//! What the editor can do, and what we offer it.
+
+use tower_lsp::lsp_types::*;
+
+use super::positions::Encoding;
+
+#[derive(Clone, Copy, Default)]
+pub struct Editor {
+    pub encoding: Encoding,
+    pub is_neovim: bool,
+}
+
+impl Editor {
+    pub fn new(params: &InitializeParams) -> Editor {
+        let general = params.capabilities.general.as_ref();
+        let encodings = general.and_then(|general| general.position_encodings.as_deref()).unwrap_or_default();
+        Editor {
+            encoding: if encodings.contains(&PositionEncodingKind::UTF8) { Encoding::Utf8 } else { Encoding::Utf16 },
+            is_neovim: params.client_info.as_ref().is_some_and(|info| info.name == "Neovim"),
+        }
+    }
+
+    /// The version to put on an edit, so that the editor drops it if the text has changed since.
+    pub fn guard(self, version: i32) -> i32 {
+        // Neovim skips its check for version 0. It drops an edit when its own version is greater, and the
+        // first change takes that past 1.
+        if self.is_neovim { version.max(1) } else { version }
+    }
+}
+
+pub fn offered(editor: Editor) -> ServerCapabilities {
+    ServerCapabilities {
+        position_encoding: Some(match editor.encoding {
+            Encoding::Utf8 => PositionEncodingKind::UTF8,
+            Encoding::Utf16 => PositionEncodingKind::UTF16,
+        }),
+        text_document_sync: Some(TextDocumentSyncKind::INCREMENTAL.into()),
+        ..ServerCapabilities::default()
+    }
+}

@@ -1,0 +1,72 @@
+//! The editor's open documents at one moment. Cloning them is cheap.
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashMap;
+use tower_lsp::lsp_types::{TextDocumentContentChangeEvent, Url};
+
+use super::capabilities::Editor;
+use crate::ide::Workspace;
+use crate::syntax::Document;
+
+#[derive(Clone, Default)]
+pub struct Documents {
+    pub editor: Editor,
+    pub workspace: Workspace,
+    pub open: FxHashMap<Url, Open>,
+}
+
+#[derive(Clone)]
+pub struct Open {
+    pub path: PathBuf,
+    pub version: i32,
+}
+
+impl Documents {
+    pub fn open(&mut self, uri: Url, version: i32, text: &str) {
+        self.close(&uri);
+        // A document that was never saved has no path, so its URI stands in.
+        let path = file_path(&uri).unwrap_or_else(|| uri.as_str().into());
+        let path = self.workspace.open(&path, Document::parse(text.into()));
+        self.open.insert(uri, Open { path, version });
+    }
+
+    /// Calls `after_each` with the document as each change leaves it.
+    pub fn change(
+        &mut self,
+        uri: &Url,
+        version: i32,
+        changes: Vec<TextDocumentContentChangeEvent>,
+        mut after_each: impl FnMut(&Document),
+    ) {
+        let Some(open) = self.open.get_mut(uri) else { return };
+        let Some(mut document) = self.workspace.document(&open.path).cloned() else { return };
+        for change in changes {
+            match change.range {
+                Some(range) => _ = document.edit(self.editor.encoding.span(document.text(), range), &change.text),
+                None => document = Document::parse(change.text.into()),
+            }
+            after_each(&document);
+        }
+        open.version = version;
+        self.workspace.change(&open.path, document);
+    }
+
+    pub fn close(&mut self, uri: &Url) {
+        if let Some(open) = self.open.remove(uri) {
+            self.workspace.close(&open.path);
+        }
+    }
+
+    /// The editor's name for a file, and its version if it is open.
+    pub fn identify(&self, path: &Path) -> Option<(Url, Option<i32>)> {
+        match self.open.iter().find(|(_, open)| open.path == path) {
+            Some((uri, open)) => Some((uri.clone(), Some(open.version))),
+            None => Some((Url::from_file_path(path).ok()?, None)),
+        }
+    }
+}
+
+pub fn file_path(uri: &Url) -> Option<PathBuf> {
+    uri.to_file_path().ok().filter(|_| uri.scheme() == "file")
+}

@@ -1,0 +1,122 @@
+//! Runs a request's work on another thread, where it can be cancelled and where a panic costs only that request.
+
+use std::any::Any;
+
+use itertools::Itertools;
+use ropey::Rope;
+use tower_lsp::jsonrpc::{Error, Result};
+use tower_lsp::lsp_types::*;
+
+use super::documents::Documents;
+use super::positions::Encoding;
+use super::server::Server;
+use crate::ide::Snapshot;
+use crate::problem::{FileId, Place};
+use crate::prove::Interrupt;
+use crate::syntax::Span;
+
+/// A snapshot, and the conversions between its places and the editor's.
+pub struct Context {
+    pub snapshot: Snapshot,
+    pub encoding: Encoding,
+    /// Each file's URI, and the version that guards an edit to it.
+    files: Vec<Option<(Url, Option<i32>)>>,
+}
+
+impl Server {
+    /// Runs `work` on the document as it is now. One that is not open gets `None`.
+    pub async fn answer<T: Send + 'static>(
+        &self,
+        uri: &Url,
+        work: impl FnOnce(&Context) -> Option<T> + Send + 'static,
+    ) -> Result<Option<T>> {
+        let (documents, uri) = (self.documents(), uri.clone());
+        self.off_task(move |interrupt| work(&Context::of(&documents, &uri, interrupt)?)).await
+    }
+
+    /// Dropping the future, as `$/cancelRequest` does, sets the interrupt.
+    pub async fn off_task<T: Send + 'static>(&self, work: impl FnOnce(&Interrupt) -> T + Send + 'static) -> Result<T> {
+        let guard = CancelOnDrop(Interrupt::default());
+        let interrupt = guard.0.clone();
+        match tokio::task::spawn_blocking(move || work(&interrupt)).await {
+            Ok(answer) => Ok(answer),
+            Err(failure) => {
+                let error = failure.try_into_panic().map_or_else(|_| Error::request_cancelled(), panic_error);
+                self.client.log_message(MessageType::ERROR, &error.message).await;
+                Err(error)
+            }
+        }
+    }
+}
+
+struct CancelOnDrop(Interrupt);
+
+impl Drop for CancelOnDrop {
+    fn drop(&mut self) {
+        self.0.cancel();
+    }
+}
+
+pub fn panic_error(panic: Box<dyn Any + Send>) -> Error {
+    let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+    Error { message: format!("foil hit a bug: {}", cause.unwrap_or("a panic")).into(), ..Error::internal_error() }
+}
+
+impl Context {
+    pub fn of(documents: &Documents, uri: &Url, interrupt: &Interrupt) -> Option<Context> {
+        Some(Context::new(documents, documents.workspace.snapshot(&documents.open.get(uri)?.path, interrupt)?))
+    }
+
+    pub fn new(documents: &Documents, snapshot: Snapshot) -> Context {
+        let editor = documents.editor;
+        let files = snapshot.problem().sources.iter().map(|source| {
+            let (uri, version) = documents.identify(&source.path)?;
+            Some((uri, version.map(|version| editor.guard(version))))
+        });
+        Context { files: files.collect(), encoding: editor.encoding, snapshot }
+    }
+
+    fn text(&self, file: FileId) -> &Rope {
+        self.snapshot.problem().sources[file].document.text()
+    }
+
+    pub fn offset(&self, position: Position) -> u32 {
+        self.encoding.offset(self.text(self.snapshot.file), position)
+    }
+
+    pub fn position(&self, offset: u32) -> Position {
+        self.encoding.position(self.text(self.snapshot.file), offset)
+    }
+
+    pub fn span(&self, range: Range) -> Span {
+        self.encoding.span(self.text(self.snapshot.file), range)
+    }
+
+    pub fn range(&self, span: Span) -> Range {
+        self.range_at(self.snapshot.place(span))
+    }
+
+    pub fn range_at(&self, place: Place) -> Range {
+        self.encoding.range(self.text(place.file), place.span)
+    }
+
+    pub fn uri(&self, file: FileId) -> Option<Url> {
+        Some(self.files[file].as_ref()?.0.clone())
+    }
+
+    pub fn location(&self, place: Place) -> Option<Location> {
+        Some(Location::new(self.uri(place.file)?, self.range_at(place)))
+    }
+
+    /// One undoable edit, which the editor refuses if an open file has changed since.
+    pub fn edit(&self, edits: impl IntoIterator<Item = (Place, String)>) -> WorkspaceEdit {
+        let by_file = edits.into_iter().sorted_by_key(|(place, _)| *place).chunk_by(|(place, _)| place.file);
+        let changes = by_file.into_iter().filter_map(|(file, edits)| {
+            let (uri, version) = self.files[file].clone()?;
+            let edits = edits.map(|(place, text)| OneOf::Left(TextEdit::new(self.range_at(place), text)));
+            let text_document = OptionalVersionedTextDocumentIdentifier { uri, version };
+            Some(TextDocumentEdit { text_document, edits: edits.collect() })
+        });
+        WorkspaceEdit { document_changes: Some(DocumentChanges::Edits(changes.collect())), ..WorkspaceEdit::default() }
+    }
+}

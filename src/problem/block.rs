@@ -1,0 +1,139 @@
+//! Learned blocks, and the fingerprints that tell what we wrote there from what the user did.
+//!
+//! ```text
+//! % foil:begin daughter/2 data:3fK9a wrote:Qx01bZZ7pe
+//! ```
+//!
+//! `wrote` holds one fingerprint for each statement and comment.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::{FileId, Fingerprint, Place, Problem};
+use crate::data::Pred;
+use crate::syntax::{Document, Other, Span, Token, parse_term, tokens};
+
+const BEGIN: &str = "foil:begin";
+const END: &str = "foil:end";
+const DATA: &str = "data:";
+const WROTE: &str = "wrote:";
+
+#[derive(Clone, Debug)]
+pub struct Block {
+    pub target: Pred,
+    /// From the first marker to the last. If that is gone, to the last of what we wrote.
+    pub place: Place,
+    /// The first marker's line.
+    pub header: Span,
+    /// That of the data that it was learned from.
+    pub data: Option<Fingerprint>,
+    /// Its statements and comments in order, with any words added to the markers' lines.
+    pub parts: Vec<Part>,
+    /// Whether it holds all that we wrote, and nothing else.
+    pub is_intact: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Part {
+    pub span: Span,
+    pub author: Author,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Author {
+    Learner,
+    User,
+    /// The user, on a marker's line: it needs a `%` to stand alone.
+    UserOnMarker,
+}
+
+impl Block {
+    /// A whole block around `body`, without a final line break.
+    pub fn text(target: Pred, data: Fingerprint, body: &str) -> String {
+        let document = Document::parse(body.into());
+        let wrote =
+            parts(&document, Span::new(0, body.len())).map(|span| Fingerprint::of_text(&body[span.range()])).join("");
+        let lines = body.lines().map(|line| format!("{line}\n")).join("");
+        format!("% {BEGIN} {target} {DATA}{data} {WROTE}{wrote}\n{lines}% {END}")
+    }
+
+    /// Walks neither rows nor rules outside the blocks.
+    pub fn all_in(document: &Document, file: FileId) -> Vec<Block> {
+        let markers = document.others().filter(|(_, other)| matches!(other, Other::BlockBegin | Other::BlockEnd));
+        let markers: Vec<_> = markers.map(|(span, other)| (span, *other == Other::BlockBegin)).collect();
+        let begins = markers.iter().enumerate().filter(|(_, (_, begins))| *begins);
+        let end_after = |at: usize| markers.get(at + 1).filter(|(_, begins)| !begins).map(|&(span, _)| span);
+        begins.filter_map(|(at, &(header, _))| Block::read(document, file, header, end_after(at))).collect()
+    }
+
+    fn read(document: &Document, file: FileId, header: Span, footer: Option<Span>) -> Option<Block> {
+        let line = document.slice(header);
+        let (target, mut rest) = read_indicator(line.split_once(BEGIN)?.1)?;
+        let mut field = |name: &str| {
+            let value = rest.trim_start().strip_prefix(name)?;
+            let (value, after) = value.split_at(value.find(char::is_whitespace).unwrap_or(value.len()));
+            Fingerprint::read_all(value).inspect(|_| rest = after)
+        };
+        let data = field(DATA).and_then(|all| all.first().copied());
+        let mut unseen = field(WROTE).unwrap_or_default().into_iter().counts();
+
+        let body = Span::new(header.end as usize, footer.map_or(document.text().len_bytes(), |end| end.start as usize));
+        let inside = parts(document, body).map(|span| {
+            let left = unseen.get_mut(&Fingerprint::of_text(&document.slice(span))).filter(|left| **left > 0);
+            Part { span, author: left.map(|left| *left -= 1).map_or(Author::User, |()| Author::Learner) }
+        });
+        let mut parts = Vec::from_iter(added_words(header, rest));
+        parts.extend(inside.take_while(|part| footer.is_some() || part.author == Author::Learner));
+        let end = footer.or(parts.last().map(|part| part.span)).map_or(header.end, |last| last.end.max(header.end));
+        parts.extend(footer.and_then(|footer| added_words(footer, document.slice(footer).split_once(END)?.1)));
+        let is_intact = footer.is_some()
+            && unseen.values().all(|&left| left == 0)
+            && parts.iter().all(|part| part.author == Author::Learner);
+        Some(Block { target, place: Place { file, span: Span { end, ..header } }, header, data, parts, is_intact })
+    }
+}
+
+/// `name/arity`, and what follows it.
+fn read_indicator(text: &str) -> Option<(Pred, &str)> {
+    let (_, arity) = tokens(text).find(|&(token, _)| token == Token::Integer)?;
+    let (indicator, rest) = text.split_at(arity.end as usize);
+    Some((parse_term(indicator).ok()?.as_indicator()?, rest))
+}
+
+/// The words of `rest`, which is the end of a marker's line.
+fn added_words(line: Span, rest: &str) -> Option<Part> {
+    let start = line.end as usize - rest.trim_start().len();
+    let span = Span::new(start, start + rest.trim().len());
+    (span.start < span.end).then_some(Part { span, author: Author::UserOnMarker })
+}
+
+/// The statements within `span`, and the comments between them.
+fn parts(document: &Document, span: Span) -> impl Iterator<Item = Span> {
+    let statements = document.statements_from(span.start).map(|statement| statement.span);
+    let statements =
+        statements.skip_while(move |next| next.start < span.start).take_while(move |next| next.start < span.end);
+    let mut reached = span.start;
+    statements.chain([Span::empty(span.end)]).flat_map(move |next| {
+        let gap = Span { start: std::mem::replace(&mut reached, next.end).min(next.start), end: next.start };
+        let text = document.slice(gap);
+        let comments = tokens(&text).filter(|&(token, _)| token != Token::OddSpace);
+        let comments = comments.map(|(_, comment)| comment.shifted(gap.start.into()));
+        comments.chain((next.start < next.end).then_some(next)).collect_vec()
+    })
+}
+
+impl Problem {
+    /// Finds the blocks, and marks the rules that we wrote in them.
+    pub(super) fn read_blocks(&mut self) {
+        let sources = self.sources.iter().enumerate();
+        self.blocks = sources.flat_map(|(file, source)| Block::all_in(&source.document, file)).collect();
+        for block in &self.blocks {
+            let rules = self.predicates.get_mut(&block.target).into_iter().flat_map(|predicate| &mut predicate.rules);
+            for rule in rules.filter(|rule| rule.place.file == block.place.file).filter_map(Arc::get_mut) {
+                let found = block.parts.binary_search_by_key(&rule.place.span, |part| part.span);
+                rule.learned |= found.is_ok_and(|at| block.parts[at].author == Author::Learner);
+            }
+        }
+    }
+}

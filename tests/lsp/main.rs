@@ -1,0 +1,3 @@
+//! The language server, tested through the real binary.
+
+mod client;
