@@ -12,6 +12,10 @@ pub mod formats;
 
 pub mod prove;
 
+pub mod check;
+
 pub mod ide;
 
 pub mod lsp;
+
+pub mod cli;

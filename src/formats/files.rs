@@ -1,16 +1,13 @@
 //! Finds a file's statements: in an open buffer, in the cache, or on disk.
 
-use std::fs::File;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use parking_lot::Mutex;
-use ropey::Rope;
 use rustc_hash::FxHashMap;
 
+use super::read_text;
 use crate::problem::{Import, ImportKind, Loader, Problem, Source};
 use crate::syntax::Document;
 
@@ -71,14 +68,4 @@ fn stamp(path: &Path) -> Result<Stamp, String> {
         return Err(format!("it is larger than the limit of {} GiB", MAX_FILE_BYTES >> 30));
     }
     Ok((metadata.modified().ok(), metadata.len()))
-}
-
-/// UTF-8, or UTF-16 with its byte order mark.
-fn read_text(path: &Path) -> io::Result<Rope> {
-    Rope::from_reader(
-        DecodeReaderBytesBuilder::new()
-            .utf8_passthru(true)
-            .strip_bom(true)
-            .build(io::BufReader::with_capacity(1 << 16, File::open(path)?)),
-    )
 }

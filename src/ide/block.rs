@@ -49,10 +49,7 @@ pub fn edits(problem: &Problem, file: FileId, drafts: &[Draft]) -> Vec<(Place, S
 
 /// `text` with the document's kind of line break.
 pub(super) fn with_line_breaks(document: &Document, text: &str) -> String {
-    let first = document.text().line(0);
-    let line_break =
-        first.chars_at(first.len_chars()).reversed().take_while(|c| matches!(c, '\r' | '\n')).collect_vec();
-    if line_break.is_empty() { text.into() } else { text.replace('\n', &String::from_iter(line_break.iter().rev())) }
+    text.replace('\n', document.line_end())
 }
 
 /// What the user wrote in the block, then the new block.

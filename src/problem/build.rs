@@ -6,7 +6,7 @@ use super::{Directive, FileId, Import, ImportKind, Loader, Place, Problem, Reaso
 use crate::data::{Clause, Goal, Label, OrderedSet, Pred};
 use crate::syntax::{Node, NodeKind, Other, RowKind, Span};
 
-const MAX_IMPORT_DEPTH: usize = 64;
+pub const MAX_IMPORT_DEPTH: usize = 64;
 
 impl Problem {
     /// `previous` lends its relations and indexes wherever the rows are unchanged.

@@ -33,8 +33,9 @@ pub struct Breach {
 pub enum Fault {
     /// The predicate has no mode of this shape.
     NoMode,
-    /// Nothing earlier binds a variable that the goal needs.
+    /// Nothing earlier binds a variable that the goal needs, with the type that the mode gives it.
     Unbound {
+        ty: Option<Term>,
         var: usize,
     },
     /// The goal has no `+` argument, and none of its `?` arguments is bound.
@@ -143,7 +144,7 @@ impl Search<'_> {
                 return Err(Fault::NeedsConstant { var });
             }
             if let Some(var) = first_free(arg, before).filter(|_| sign == Sign::In && !is_head) {
-                return Err(Fault::Unbound { var });
+                return Err(Fault::Unbound { var, ty: Some(ty) });
             }
             match *arg {
                 Pattern::Var(var) => match after[var].ty() {
@@ -177,8 +178,8 @@ fn test(goal: &Goal, before: &[Binding]) -> Option<Result<Vec<Binding>, Fault>> 
     };
     let type_of = |side: &Pattern| if let Pattern::Var(var) = side { before[*var].ty() } else { None };
     match (first_free(left, before), first_free(right, before)) {
-        (Some(var), Some(_)) => return Some(Err(Fault::Unbound { var })),
-        (Some(var), _) | (_, Some(var)) if name != "=" => return Some(Err(Fault::Unbound { var })),
+        (Some(var), Some(_)) => return Some(Err(Fault::Unbound { var, ty: None })),
+        (Some(var), _) | (_, Some(var)) if name != "=" => return Some(Err(Fault::Unbound { var, ty: None })),
         _ => {}
     }
     for (side, other) in [(left, right), (right, left)] {
@@ -279,8 +280,8 @@ mod tests {
     fn names_the_goal_at_fault_and_a_mode_that_allows_it() {
         let (a, c) = (Term::atom("a"), Term::atom("c"));
         for (rule, goal, fault, remedy) in [
-            ("t(A) :- r(B, A).", 0, Fault::Unbound { var: 1 }, "r(-a, +a)"),
-            ("t(A) :- \\+ r(A, B), c(B).", 1, Fault::Unbound { var: 1 }, "c(-c)"),
+            ("t(A) :- r(B, A).", 0, Fault::Unbound { var: 1, ty: Some(a) }, "r(-a, +a)"),
+            ("t(A) :- \\+ r(A, B), c(B).", 1, Fault::Unbound { var: 1, ty: Some(c) }, "c(-c)"),
             ("t(A) :- c(A).", 0, Fault::WrongType { var: 0, has: a, wanted: c }, "c(+a)"),
             ("t(A) :- k(A, B).", 0, Fault::NeedsConstant { var: 1 }, "k(+a, -k)"),
             ("t(A) :- c(a).", 0, Fault::NeedsVariable { constant: a, ty: c }, "c(#c)"),

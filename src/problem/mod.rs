@@ -16,6 +16,7 @@ mod table;
 use std::sync::Arc;
 
 pub use block::{Author, Block, Part};
+pub use build::MAX_IMPORT_DEPTH;
 pub use conform::{Breach, Fault, Typing, conform};
 pub use directive::{DIRECTIVES, Directive, Reason, Rejected};
 pub use fingerprint::Fingerprint;
@@ -25,7 +26,7 @@ pub use source::{FileId, Import, ImportKind, Loader, Place, Source};
 pub use table::Table;
 
 use crate::data::{Clause, Label, OrderedMap, Pred, Term};
-use crate::syntax::{Item, Node, RowKind};
+use crate::syntax::{Document, Item, Node, RowKind, Span};
 
 #[derive(Clone, Default)]
 pub struct Problem {
@@ -74,6 +75,22 @@ pub struct Rule {
     pub learned: bool,
 }
 
+impl Rule {
+    /// A variable's name as written.
+    pub fn name_of(&self, var: usize) -> &'static str {
+        self.names[var].as_atom().unwrap_or_default()
+    }
+
+    /// The place of a goal of the body, or of the head for `None`.
+    pub fn goal_place(&self, position: Option<usize>) -> Place {
+        let span = |node: &Node| -> Option<Span> {
+            let (head, body) = node.head_and_body();
+            position.map_or(Some(head), |at| body.get(at).copied()).map(|goal| goal.span)
+        };
+        self.node.as_ref().and_then(span).map_or(self.place, |span| self.place.at(span))
+    }
+}
+
 impl Predicate {
     fn new(arity: usize) -> Predicate {
         let empty = || Table::empty(arity);
@@ -103,6 +120,47 @@ impl Problem {
     /// The predicate's entry, added if it is new.
     pub fn predicate_mut(&mut self, pred: Pred) -> &mut Predicate {
         self.predicates.entry(pred).or_insert_with(|| Predicate::new(pred.arity))
+    }
+
+    /// The document that holds `place`.
+    pub fn document(&self, place: Place) -> &Document {
+        &self.sources[place.file].document
+    }
+
+    /// The places of the statements rejected for `reason`.
+    pub fn rejected_for(&self, reason: Reason) -> impl Iterator<Item = Place> {
+        self.rejected.iter().filter(move |rejected| rejected.reason == reason).map(|rejected| rejected.place)
+    }
+
+    /// Whether a call of `pred` can find a clause of the problem's own, now or after learning.
+    pub fn defines(&self, pred: Pred) -> bool {
+        self.predicates.get(&pred).is_some_and(Predicate::is_defined) || self.targets.contains(&pred)
+    }
+
+    /// Every clause other than the ground background facts.
+    pub fn all_rules(&self) -> impl Iterator<Item = &Arc<Rule>> {
+        self.predicates.values().flat_map(|predicate| &predicate.rules)
+    }
+
+    /// Visits each goal that a rule's body calls.
+    pub fn each_call(&self, mut visit: impl FnMut(&Rule, Pred, &Node)) {
+        for rule in self.all_rules() {
+            for goal in rule.node.iter().flat_map(|node| node.head_and_body().1) {
+                goal.each_call(&mut |call| call.as_call().into_iter().for_each(|(pred, ..)| visit(rule, pred, call)));
+            }
+        }
+    }
+
+    /// The places of a predicate's ground background facts, then of its other clauses' heads.
+    pub fn definitions(&self, pred: Pred) -> impl Iterator<Item = Place> {
+        let count = self.predicates.get(&pred).map_or(0, |predicate| predicate.facts.len());
+        let facts = self.rows(RowKind { pred, label: None }, 0).take(count).map(|(place, _)| place);
+        facts.chain(self.rules(pred).iter().map(|rule| rule.goal_place(None)))
+    }
+
+    /// The targets' clauses.
+    pub fn theory(&self) -> impl Iterator<Item = &Arc<Rule>> {
+        self.targets.iter().flat_map(|&target| self.rules(target))
     }
 
     /// The declared head modes and body modes.

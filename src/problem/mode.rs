@@ -47,6 +47,7 @@ pub struct ModeDeclaration {
     pub place: Place,
     pub atom_span: Span,
     pub name_span: Span,
+    pub argument_spans: Vec<Span>,
     /// Each slot, with its sign.
     pub slot_spans: Vec<Span>,
 }
@@ -81,8 +82,10 @@ impl Display for Mode {
 impl ModeDeclaration {
     /// On failure, the part at fault and what it should be.
     pub(super) fn read(atom: &Node, place: Place) -> Result<ModeDeclaration, (Span, &'static str)> {
-        let (_, name_span, _) =
-            atom.as_call().ok_or((atom.span, "a mode is an atom, such as `parent(+person, -person)`"))?;
+        let (_, name_span, args) = atom
+            .as_call()
+            .filter(|_| atom.as_indicator().is_none())
+            .ok_or((atom.span, "a mode is an atom, such as `parent(+person, -person)`"))?;
         let (mut slots, mut slot_spans, mut fault) = (Vec::new(), Vec::new(), None);
         let template = atom.to_pattern(&mut |node| {
             if matches!(node.kind, NodeKind::Variable(_)) {
@@ -102,6 +105,10 @@ impl ModeDeclaration {
             Some(Pattern::Var(slots.len() - 1))
         });
         let mode = Mode { template: Goal::from_pattern(&template), slots };
-        fault.map_or(Ok(ModeDeclaration { mode, place, atom_span: atom.span, name_span, slot_spans }), Err)
+        let argument_spans = args.iter().map(|arg| arg.span).collect();
+        fault.map_or(
+            Ok(ModeDeclaration { mode, place, atom_span: atom.span, name_span, argument_spans, slot_spans }),
+            Err,
+        )
     }
 }

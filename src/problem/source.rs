@@ -27,6 +27,13 @@ pub struct Place {
     pub span: Span,
 }
 
+impl Place {
+    /// Another place in the same file.
+    pub fn at(self, span: Span) -> Place {
+        Place { span, ..self }
+    }
+}
+
 /// A directive's request for another file's statements.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Import {

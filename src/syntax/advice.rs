@@ -33,6 +33,14 @@ const LOOK_ALIKES: [(&str, &str); 22] = [
 /// The most characters of a token that a message quotes.
 const QUOTED_CHARS: usize = 40;
 
+/// The atom that a variable such as `Ann` or `ANN` was most likely meant as.
+pub fn lower_case_name(variable: &str) -> Term {
+    let name = variable.trim_start_matches('_');
+    let kept =
+        if name.contains(char::is_lowercase) { name.chars().next().map_or(0, char::len_utf8) } else { name.len() };
+    Term::atom(&(name[..kept].to_lowercase() + &name[kept..]))
+}
+
 impl Parser<'_> {
     pub fn unexpected(&self, wanted: &str) -> Box<Mistake> {
         let (span, found, before) = (self.span, self.slice(), &self.text[self.previous.range()]);

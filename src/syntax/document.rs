@@ -125,6 +125,16 @@ impl Document {
         self.text.byte_slice(span.range()).into()
     }
 
+    /// How the first line ends, and so how added lines should.
+    pub fn line_end(&self) -> &'static str {
+        let before = |back| self.text.get_byte(self.text.line_to_byte(1).checked_sub(back)?);
+        match (before(2), before(1)) {
+            (Some(b'\r'), Some(b'\n')) => "\r\n",
+            (_, Some(b'\r')) => "\r",
+            _ => "\n",
+        }
+    }
+
     /// Whether the text is in another system's syntax, which our fixes and edits do not fit.
     pub fn is_foreign(&self) -> bool {
         self.foreign.is_some()
@@ -144,6 +154,11 @@ impl Document {
     /// The statement that a cursor at `offset` touches; the later one, between two.
     pub fn statement_at(&self, offset: u32) -> Option<Statement<'_>> {
         Some(self.at(self.last_before(offset.saturating_add(1))?)).filter(|statement| statement.span.touches(offset))
+    }
+
+    /// The last statement that starts before `offset`.
+    pub fn statement_before(&self, offset: u32) -> Option<Statement<'_>> {
+        Some(self.at(self.last_before(offset)?))
     }
 
     /// The statements that are not rows, without a walk over those that are.

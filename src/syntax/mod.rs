@@ -14,6 +14,7 @@ mod print;
 mod recover;
 mod scan;
 
+pub use advice::lower_case_name;
 pub use chunk::{Item, Other, RowGroup, RowKind, Statement};
 pub use document::{Document, DocumentBuilder};
 pub use format::{format, format_edits};

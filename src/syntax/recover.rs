@@ -5,7 +5,7 @@
 
 use super::operators::TOP;
 use super::parser::{Parse, Parser};
-use super::{Mistake, Node, Other, Span, Token};
+use super::{Mistake, Node, Other, Span, Token, lower_case_name};
 use crate::data::Term;
 
 /// After a line without a full stop, `:-` and one of these start a directive, not a body.
@@ -179,10 +179,7 @@ impl Parser<'_> {
 
     /// Carries on with the name in lower case.
     pub fn repair_capital_name(&mut self, span: Span) -> Term {
-        let written = &self.text[span.range()];
-        let mut letters = written.trim_start_matches('_').chars();
-        let name =
-            Term::atom(&letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect::<String>());
+        let name = lower_case_name(&self.text[span.range()]);
         let message = format!("a predicate's name cannot start with a capital or `_`; write `{name}`");
         let mistake = Mistake::error("capital-name", span, message).with_fix(
             format!("Change to `{name}`"),

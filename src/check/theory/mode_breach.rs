@@ -1,0 +1,78 @@
+//! A rule that the modes do not allow, so that the learner could never find it.
+
+use crate::check::is_builtin;
+use crate::check::{Diagnostic, Report, edits};
+use crate::problem::{Breach, Fault, Problem, Rule, conform};
+
+pub fn check(problem: &Problem, report: &mut Report) {
+    let (heads, body) = problem.modes();
+    if heads.is_empty() || body.is_empty() {
+        return;
+    }
+    let rules = problem.theory().filter(|rule| !rule.clause.body.is_empty() && !rule.learned);
+    report.add_all(rules.filter_map(|rule| diagnose(problem, rule, conform(&rule.clause, &heads, &body).err()?)));
+}
+
+fn diagnose(problem: &Problem, rule: &Rule, breach: Breach) -> Option<Diagnostic> {
+    let goal = breach.goal.map_or(&rule.clause.head, |at| &rule.clause.body[at]);
+    let pred = goal.negated().map_or(goal.pred(), |inner| inner.pred());
+    let declared =
+        breach.mode.map(|at| if breach.goal.is_some() { &problem.body_modes[at] } else { &problem.head_modes[at] });
+    let name = |var: usize| rule.name_of(var);
+    let why = match breach.fault {
+        // An undefined predicate has a diagnostic of its own.
+        Fault::NoMode if !problem.defines(pred) && !is_builtin(pred) => return None,
+        Fault::NoMode => format!("no mode allows this use of `{pred}`"),
+        Fault::Unbound { var, ty: Some(ty) } => {
+            format!("nothing supplies the `{ty}` in `{}` before this goal", name(var))
+        }
+        Fault::Unbound { var, ty: None } => format!("nothing binds `{}` before this goal", name(var)),
+        Fault::Unconnected => "none of this goal's `?` arguments is bound".into(),
+        Fault::WrongType { var, has, wanted } => {
+            format!("`{}` has type `{has}`, where `{wanted}` is needed", name(var))
+        }
+        Fault::NeedsConstant { var } => format!("`{}` stands where the mode asks for a constant", name(var)),
+        Fault::NeedsVariable { constant, ty } => format!("`{constant}` is a constant, but no mode has `#{ty}`"),
+    };
+    let diagnostic =
+        Diagnostic::warning("mode-breach", rule.goal_place(breach.goal), format!("this rule cannot be learned: {why}"));
+    Some(
+        diagnostic
+            .with_related(declared.map(|declared| declared.place.at(declared.atom_span)), "the closest mode")
+            .with_fix(breach.remedy.map(|mode| edits::add_body_mode(problem, &mode))),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use crate::check::fixture::{fixes, marks};
+
+    const MODES: &str = ":- modeh(boss(+person)).\n:- modeb(leads(+team, -person)).";
+
+    #[test]
+    fn says_why_the_rule_cannot_be_learned() {
+        let rules = "old(p). boss(P) :- leads(T, P). boss(P) :- leads(P, _). boss(P) :- old(P). boss(P) :- gone(P).";
+        marks(
+            "mode-breach",
+            &format!("{MODES} {rules}"),
+            expect![[r#"
+                «leads(T, P)» this rule cannot be learned: nothing supplies the `team` in `T` before this goal
+                  «leads(+team, -person)» the closest mode
+                  fix: Add `modeb(leads(-team, +person))`
+                «leads(P, _)» this rule cannot be learned: `P` has type `person`, where `team` is needed
+                  «leads(+team, -person)» the closest mode
+                  fix: Add `modeb(leads(+person, -person))`
+                «old(P)» this rule cannot be learned: no mode allows this use of `old/1`
+                  fix: Add `modeb(old(+person))`
+            "#]],
+        );
+    }
+
+    #[test]
+    fn the_fix_adds_the_mode() {
+        let rule = "\nboss(P) :- leads(T, P).";
+        fixes("mode-breach", &format!("{MODES}{rule}"), &format!("{MODES}\n:- modeb(leads(-team, +person)).{rule}"));
+    }
+}

@@ -1,0 +1,77 @@
+//! A negation that runs before its variable is bound, and so asks another question than it seems to.
+
+use crate::check::{Diagnostic, Fix, Report, edits};
+use crate::data::Goal;
+use crate::problem::{Problem, Rule};
+use crate::syntax::Span;
+
+pub fn check(problem: &Problem, report: &mut Report) {
+    let goals = problem.theory().flat_map(|rule| (0..rule.clause.body.len()).map(move |at| (rule, at)));
+    report.add_all(goals.filter_map(|(rule, at)| diagnose(problem, rule, at)));
+}
+
+fn is_negative(goal: &Goal) -> bool {
+    matches!((goal.name.as_atom(), goal.args.len()), (Some("\\+" | "not"), 1) | (Some("\\=" | "\\=="), 2))
+}
+
+fn variables(goal: &Goal) -> Vec<usize> {
+    let mut variables = Vec::new();
+    goal.each_var(&mut |var| variables.push(var));
+    variables
+}
+
+fn diagnose(problem: &Problem, rule: &Rule, at: usize) -> Option<Diagnostic> {
+    let (body, place) = (&rule.clause.body, || rule.goal_place(Some(at)));
+    let binder = |var| body.iter().position(|goal| !is_negative(goal) && variables(goal).contains(&var));
+    let own = variables(body.get(at).filter(|goal| is_negative(goal))?);
+    let unbound = own.into_iter().filter(|var| !variables(&rule.clause.head).contains(var));
+    let unbound: Vec<_> = unbound.map(|var| (binder(var), var)).filter(|(by, _)| by.is_none_or(|by| by > at)).collect();
+    if let Some(&(Some(later), var)) = unbound.iter().max() {
+        let (name, binding) = (rule.name_of(var), rule.goal_place(Some(later)));
+        let message =
+            format!("`{name}` is not bound yet, so this is about every `{name}`; move it after the goal that binds it");
+        let insert =
+            (binding.at(Span::empty(binding.span.end)), format!(", {}", problem.document(place()).slice(place().span)));
+        let fix = edits::remove_goal("Move it after that goal", rule, at)
+            .map(|fix| Fix { edits: [fix.edits, vec![insert]].concat(), ..fix });
+        return Some(
+            Diagnostic::warning("unsafe-negation", place(), message)
+                .with_related(binding, format!("`{name}` is bound here"))
+                .with_fix(fix),
+        );
+    }
+    let is_shared = |var| body.iter().enumerate().any(|(other, goal)| other != at && variables(goal).contains(&var));
+    let &(_, var) = unbound.iter().find(|&&(_, var)| is_shared(var) || body[at].args.len() == 2)?;
+    let message =
+        format!("nothing binds `{}`, since a negation never does; bind it in an earlier goal", rule.name_of(var));
+    Some(Diagnostic::warning("unsafe-negation", place(), message))
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use crate::check::fixture::{fixes, marks};
+
+    #[test]
+    fn the_negation_moves_after_its_binder() {
+        fixes(
+            "unsafe-negation",
+            "pos(p(a)). p(A) :- \\+ r(B), q(A, B), s(B).",
+            "pos(p(a)). p(A) :- q(A, B), \\+ r(B), s(B).",
+        );
+    }
+
+    #[test]
+    fn a_variable_of_its_own_is_safe() {
+        marks(
+            "unsafe-negation",
+            "pos(p(a)). p(A) :- \\+ q(A, _). p(A) :- \\+ q(A, B), \\+ r(B). p(A) :- A \\= _.",
+            expect![[r#"
+                «\+ q(A, B)» nothing binds `B`, since a negation never does; bind it in an earlier goal
+                «\+ r(B)» nothing binds `B`, since a negation never does; bind it in an earlier goal
+                «A \= _» nothing binds `_`, since a negation never does; bind it in an earlier goal
+            "#]],
+        );
+    }
+}

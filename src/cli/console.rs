@@ -1,0 +1,57 @@
+//! Results go to standard output and all else to standard error. Neither panics when its pipe is closed.
+
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+pub type Outcome<T = ()> = Result<T, Failure>;
+
+pub enum Failure {
+    Input(String),
+    Usage(String),
+    /// The input has errors, and they have been printed.
+    Reported,
+}
+
+impl Failure {
+    /// `cannot ACTION PATH: WHY`.
+    pub fn file(action: &str, path: &Path, why: impl std::fmt::Display) -> Failure {
+        Failure::Input(format!("cannot {action} {}: {why}", shown(path)))
+    }
+
+    pub fn report(self) -> ExitCode {
+        if let Failure::Input(message) | Failure::Usage(message) = &self {
+            note(&format!("error: {message}"));
+        }
+        ExitCode::from(if matches!(self, Failure::Usage(_)) { 2 } else { 1 })
+    }
+}
+
+/// A reader that has gone away, such as `head`, has all that it wants.
+pub fn print(result: impl AsRef<[u8]>) -> Outcome {
+    let mut out = io::stdout().lock();
+    match out.write_all(result.as_ref()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Failure::Input(format!("cannot print the result: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn print_json(value: &serde_json::Value) -> Outcome {
+    print(format!("{value:#}\n"))
+}
+
+pub fn note(line: &str) {
+    _ = io::stderr().write_all(format!("{line}\n").as_bytes());
+}
+
+/// A path from the current folder, if it lies within.
+pub fn shown(path: &Path) -> String {
+    let here = std::env::current_dir().and_then(|here| here.canonicalize()).unwrap_or_default();
+    path.strip_prefix(here).ok().filter(|rest| !rest.as_os_str().is_empty()).unwrap_or(path).display().to_string()
+}
+
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

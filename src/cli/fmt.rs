@@ -1,0 +1,53 @@
+//! `foil fmt`.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use ropey::Rope;
+
+use super::{Failure, Outcome, console, input, render};
+use crate::check::Diagnostic;
+use crate::formats::replace_text;
+use crate::syntax::{self, Severity};
+
+/// Format `.foil` files in place
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  foil fmt examples/family.foil\n  foil fmt --check examples/family.foil")]
+pub struct Fmt {
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Change nothing; list the files that would change, and exit with 1 if there are any
+    #[arg(long)]
+    check: bool,
+}
+
+impl Fmt {
+    pub fn run(self) -> Outcome {
+        let failures = self.paths.iter().filter_map(|path| self.format(path).err()).map(Failure::report);
+        if failures.count() == 0 { Ok(()) } else { Err(Failure::Reported) }
+    }
+
+    fn format(&self, path: &Path) -> Outcome {
+        let problem = input::open(path)?;
+        let document = &problem.sources[0].document;
+        if document.is_foreign() {
+            return Err(Failure::file(
+                "format",
+                path,
+                "it is not in `.foil` syntax; `foil convert` turns it into that",
+            ));
+        }
+        if let Some(error) = document.mistakes().find(|mistake| mistake.severity == Severity::Error) {
+            console::note(render::text(&problem, &[Diagnostic::from_mistake(0, error)], 1, &io::stderr()).trim_end());
+            return Err(Failure::file("format", path, "it has a syntax error"));
+        }
+        let formatted = syntax::format(document);
+        if *document.text() == formatted {
+            return Ok(());
+        }
+        if self.check {
+            return console::print(format!("{}\n", console::shown(path))).and(Err(Failure::Reported));
+        }
+        replace_text(path, document.text(), &Rope::from(formatted)).map_err(|why| Failure::file("write", path, why))
+    }
+}

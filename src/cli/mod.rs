@@ -1,0 +1,64 @@
+//! The command line. Each command is one file that converts its arguments, calls the library and prints.
+
+mod check;
+mod console;
+mod fmt;
+mod input;
+mod render;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use console::{Failure, Outcome};
+
+/// Learns Prolog rules from examples.
+#[derive(Parser)]
+#[command(name = "foil", version, after_help = EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  foil learn examples/family.foil           Print the rules
+  foil learn examples/family.foil --write   Also write them into the file
+  foil check examples/family.foil           Find mistakes
+
+Exit status: 0 done, 1 the input has errors, 2 wrong usage.";
+
+#[derive(Subcommand)]
+enum Command {
+    Check(check::Check),
+    Fmt(fmt::Fmt),
+    /// Serve the Language Server Protocol on standard input and output
+    Lsp {
+        /// Ignored; some editors always pass it
+        #[arg(long)]
+        stdio: bool,
+    },
+    /// Print a completion script for a shell
+    #[command(after_help = "Examples:\n  foil completions bash")]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+pub fn run() -> ExitCode {
+    let outcome = match Arguments::parse().command {
+        Command::Check(command) => command.run(),
+        Command::Fmt(command) => command.run(),
+        Command::Lsp { .. } => match crate::lsp::serve() {
+            Ok(status) => return status,
+            Err(error) => Err(Failure::Input(error.to_string())),
+        },
+        Command::Completions { shell } => completions(shell),
+    };
+    outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+fn completions(shell: clap_complete::Shell) -> Outcome {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "foil", &mut script);
+    console::print(script)
+}
