@@ -4,6 +4,7 @@ mod clause;
 mod index;
 mod interner;
 mod relation;
+mod short_atoms;
 mod subsume;
 mod term;
 

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 
 use rustc_hash::FxHasher;
 
-use super::interner;
+use super::{interner, short_atoms};
 
 /// A ground term. Equal terms have equal handles.
 ///
@@ -40,8 +40,9 @@ impl Term {
     pub const EQUALS: Term = Term(5);
     pub const UNDERSCORE: Term = Term(6);
 
+    #[inline]
     pub fn atom(name: &str) -> Term {
-        interner::intern(Value::Atom(name))
+        short_atoms::intern(name)
     }
 
     pub fn int(value: i64) -> Term {

@@ -149,7 +149,7 @@ impl Packer {
         let entry = self.groups.entry(kind);
         let group = entry.index() as u16;
         let (len, cells) = entry.or_default();
-        cells.extend(args.iter().copied());
+        args.iter().for_each(|&term| cells.push(term));
         self.open.entries.push(Entry { span: span.shifted(-i64::from(self.base)), group, row: *len as u16 });
         *len += 1;
     }

@@ -1,14 +1,26 @@
 //! The values of number and quote tokens.
 
+use super::Token;
 use crate::data::Term;
 
-/// `None` when the integer needs more than 64 bits.
-pub(super) fn integer(text: &str) -> Option<i64> {
+/// `None` for another kind of token, or a number that needs more than 64 bits.
+#[inline]
+pub(super) fn number(token: Token, text: &str, sign: i64) -> Option<Term> {
+    match token {
+        Token::Integer => i64::try_from(i128::from(sign) * i128::from(integer(text)?)).ok().map(Term::int),
+        Token::Float => {
+            text.parse().ok().filter(|value: &f64| value.is_finite()).map(|value| Term::float(sign as f64 * value))
+        }
+        _ => None,
+    }
+}
+
+fn integer(text: &str) -> Option<u64> {
     match text.get(..2) {
-        Some("0'") => unquote(&format!("'{}'", &text[2..]))?.chars().next().map(|c| c as i64),
-        Some("0x") => i64::from_str_radix(&text[2..], 16).ok(),
-        Some("0o") => i64::from_str_radix(&text[2..], 8).ok(),
-        Some("0b") => i64::from_str_radix(&text[2..], 2).ok(),
+        Some("0'") => unquote(&format!("'{}'", &text[2..]))?.chars().next().map(u64::from),
+        Some("0x") => u64::from_str_radix(&text[2..], 16).ok(),
+        Some("0o") => u64::from_str_radix(&text[2..], 8).ok(),
+        Some("0b") => u64::from_str_radix(&text[2..], 2).ok(),
         _ => text.parse().ok().or_else(|| text.replace('_', "").parse().ok()),
     }
 }

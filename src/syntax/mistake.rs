@@ -10,6 +10,7 @@ pub struct Span {
 }
 
 impl Span {
+    #[inline]
     pub fn new(start: usize, end: usize) -> Span {
         Span { start: start as u32, end: end as u32 }
     }
@@ -18,6 +19,7 @@ impl Span {
         Span { start: at, end: at }
     }
 
+    #[inline]
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
@@ -32,6 +34,7 @@ impl Span {
         self.start <= offset && offset <= self.end
     }
 
+    #[inline]
     pub fn shifted(self, by: i64) -> Span {
         Span { start: (i64::from(self.start) + by) as u32, end: (i64::from(self.end) + by) as u32 }
     }

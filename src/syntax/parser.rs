@@ -111,7 +111,7 @@ impl<'a> Parser<'a> {
     }
 
     #[inline]
-    fn at_glued(&self, token: Token) -> bool {
+    pub fn at_glued(&self, token: Token) -> bool {
         self.token == token && self.span.start == self.previous.end
     }
 
@@ -238,16 +238,7 @@ impl<'a> Parser<'a> {
     }
 
     fn number(&mut self, first: Span, sign: i64) -> Parse<Node> {
-        let term = match self.token {
-            Token::Integer => literal::integer(self.slice()).map(|value| Term::int(sign * value)),
-            _ => self
-                .slice()
-                .parse()
-                .ok()
-                .filter(|value: &f64| value.is_finite())
-                .map(|value| Term::float(sign as f64 * value)),
-        };
-        let term = term.ok_or_else(|| self.bad_number())?;
+        let term = literal::number(self.token, self.slice(), sign).ok_or_else(|| self.bad_number())?;
         self.advance();
         Ok(Node { span: first.to(self.previous), kind: NodeKind::Constant(term) })
     }

@@ -19,15 +19,14 @@ pub(super) struct Parsed {
 }
 
 impl Parser<'_> {
-    /// Always consumes at least one token.
+    /// Consumes at least one token, of which there must be one.
     #[inline]
-    pub fn statement(&mut self) -> Option<Parsed> {
+    pub fn statement(&mut self) -> Parsed {
         let first = self.span;
         // Nothing before the first token may shape this statement's mistakes.
         self.previous = Span::empty(first.start);
         (self.bracket, self.depth, self.typography) = (None, 0, None);
         let content = match self.token {
-            Token::EndOfText => return None,
             marker @ (Token::BlockBegin | Token::BlockEnd) => {
                 self.advance_to_statement();
                 if marker == Token::BlockBegin { Other::BlockBegin } else { Other::BlockEnd }
@@ -51,7 +50,7 @@ impl Parser<'_> {
             }),
         };
         let mistake = self.repaired.take().or_else(|| self.typography.map(|span| self.typography_mistake(span)));
-        Some(Parsed { span: first.to(self.previous), content, mistake })
+        Parsed { span: first.to(self.previous), content, mistake }
     }
 
     #[inline]
