@@ -40,6 +40,15 @@ impl Fixture {
         Fixture { snapshot: workspace.snapshot(&path, &Interrupt::default()).unwrap(), offset }
     }
 
+    /// Asserts that `find` gives just the places that are marked `«…»`.
+    #[track_caller]
+    pub fn check_places(marked: &str, find: impl Fn(&Snapshot, u32) -> Vec<Place>) {
+        let fixture = Fixture::new(&marked.replace(['«', '»'], ""));
+        let found = find(&fixture.snapshot, fixture.offset).into_iter();
+        let marks = found.map(|place| (place, format!("«{}»", fixture.text(place)))).collect_vec();
+        assert_eq!(fixture.edited(&marks).trim_start_matches("%- main.foil\n"), marked.replace("$0", ""));
+    }
+
     pub fn name(&self, file: FileId) -> String {
         self.snapshot.problem().sources[file].path.file_name().unwrap().to_string_lossy().into()
     }

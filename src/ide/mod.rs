@@ -3,6 +3,7 @@
 mod analysis;
 pub mod block;
 pub mod markdown;
+pub mod navigation;
 mod snapshot;
 mod workspace;
 

@@ -8,13 +8,20 @@ use super::positions::Encoding;
 pub struct Editor {
     pub encoding: Encoding,
     pub is_neovim: bool,
+    pub takes_snippets: bool,
+    pub nests_symbols: bool,
 }
 
 impl Editor {
     pub fn new(params: &InitializeParams) -> Editor {
         let general = params.capabilities.general.as_ref();
         let encodings = general.and_then(|general| general.position_encodings.as_deref()).unwrap_or_default();
+        let text = params.capabilities.text_document.as_ref();
+        let snippets = text.and_then(|text| text.completion.as_ref()?.completion_item.as_ref()?.snippet_support);
+        let nesting = text.and_then(|text| text.document_symbol.as_ref()?.hierarchical_document_symbol_support);
         Editor {
+            takes_snippets: snippets == Some(true),
+            nests_symbols: nesting == Some(true),
             encoding: if encodings.contains(&PositionEncodingKind::UTF8) { Encoding::Utf8 } else { Encoding::Utf16 },
             is_neovim: params.client_info.as_ref().is_some_and(|info| info.name == "Neovim"),
         }
@@ -35,6 +42,6 @@ pub fn offered(editor: Editor) -> ServerCapabilities {
             Encoding::Utf16 => PositionEncodingKind::UTF16,
         }),
         text_document_sync: Some(TextDocumentSyncKind::INCREMENTAL.into()),
-        ..ServerCapabilities::default()
+        ..super::navigation::offered()
     }
 }

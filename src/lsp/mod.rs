@@ -5,6 +5,7 @@
 
 mod capabilities;
 mod documents;
+mod navigation;
 mod positions;
 mod request;
 mod server;

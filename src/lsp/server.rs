@@ -9,6 +9,8 @@ use tower_lsp::{Client, ClientSocket, LanguageServer, LspService};
 
 use super::capabilities::{self, Editor};
 use super::documents::Documents;
+use super::navigation::{colours, completion, edits, places, symbols};
+use crate::ide::navigation::{declaration, definition};
 
 /// Clones share everything.
 #[derive(Clone)]
@@ -58,5 +60,81 @@ impl LanguageServer for Server {
 
     async fn did_close(&self, params: DidCloseTextDocumentParams) {
         self.update(|documents| documents.close(&params.text_document.uri));
+    }
+
+    async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
+        let (uri, editor) = (params.text_document_position.text_document.uri.clone(), self.documents().editor);
+        self.answer(&uri, move |cx| completion::complete(cx, &params, editor.takes_snippets)).await
+    }
+
+    async fn signature_help(&self, params: SignatureHelpParams) -> Result<Option<SignatureHelp>> {
+        let at = params.text_document_position_params;
+        self.answer(&at.text_document.uri, move |cx| completion::signature_help(cx, at.position)).await
+    }
+
+    async fn goto_definition(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {
+        let at = params.text_document_position_params;
+        self.answer(&at.text_document.uri, move |cx| places::go_to(cx, at.position, definition)).await
+    }
+
+    async fn goto_declaration(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {
+        let at = params.text_document_position_params;
+        self.answer(&at.text_document.uri, move |cx| places::go_to(cx, at.position, declaration)).await
+    }
+
+    async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
+        let (at, with_declarations) = (params.text_document_position, params.context.include_declaration);
+        self.answer(&at.text_document.uri, move |cx| Some(places::references(cx, at.position, with_declarations))).await
+    }
+
+    async fn document_highlight(&self, params: DocumentHighlightParams) -> Result<Option<Vec<DocumentHighlight>>> {
+        let at = params.text_document_position_params;
+        self.answer(&at.text_document.uri, move |cx| Some(places::highlights(cx, at.position))).await
+    }
+
+    async fn document_link(&self, params: DocumentLinkParams) -> Result<Option<Vec<DocumentLink>>> {
+        self.answer(&params.text_document.uri, |cx| Some(places::links(cx))).await
+    }
+
+    async fn folding_range(&self, params: FoldingRangeParams) -> Result<Option<Vec<FoldingRange>>> {
+        self.answer(&params.text_document.uri, |cx| Some(places::folds(cx))).await
+    }
+
+    async fn document_symbol(&self, params: DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>> {
+        let nested = self.documents().editor.nests_symbols;
+        self.answer(&params.text_document.uri, move |cx| Some(symbols::in_document(cx, nested))).await
+    }
+
+    async fn symbol(&self, params: WorkspaceSymbolParams) -> Result<Option<Vec<SymbolInformation>>> {
+        let documents = self.documents();
+        self.off_task(move |interrupt| Some(symbols::in_workspace(&documents, &params.query, interrupt))).await
+    }
+
+    async fn semantic_tokens_full(&self, params: SemanticTokensParams) -> Result<Option<SemanticTokensResult>> {
+        self.answer(&params.text_document.uri, |cx| Some(colours::tokens(cx, None).into())).await
+    }
+
+    async fn semantic_tokens_range(
+        &self,
+        params: SemanticTokensRangeParams,
+    ) -> Result<Option<SemanticTokensRangeResult>> {
+        self.answer(&params.text_document.uri, move |cx| Some(colours::tokens(cx, Some(params.range)).into())).await
+    }
+
+    async fn prepare_rename(&self, at: TextDocumentPositionParams) -> Result<Option<PrepareRenameResponse>> {
+        self.answer(&at.text_document.uri, move |cx| Some(edits::prepare_rename(cx, at.position))).await?.transpose()
+    }
+
+    async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
+        let (at, name) = (params.text_document_position, params.new_name);
+        self.answer(&at.text_document.uri, move |cx| Some(edits::rename(cx, at.position, &name))).await?.transpose()
+    }
+
+    async fn formatting(&self, params: DocumentFormattingParams) -> Result<Option<Vec<TextEdit>>> {
+        self.answer(&params.text_document.uri, |cx| Some(edits::format(cx, None))).await
+    }
+
+    async fn range_formatting(&self, params: DocumentRangeFormattingParams) -> Result<Option<Vec<TextEdit>>> {
+        self.answer(&params.text_document.uri, move |cx| Some(edits::format(cx, Some(params.range)))).await
     }
 }

@@ -9,6 +9,7 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::{FileId, Fingerprint, Place, Problem};
 use crate::data::Pred;
@@ -26,6 +27,8 @@ pub struct Block {
     pub place: Place,
     /// The first marker's line.
     pub header: Span,
+    /// The target's name there.
+    pub name: Span,
     /// That of the data that it was learned from.
     pub data: Option<Fingerprint>,
     /// Its statements and comments in order, with any words added to the markers' lines.
@@ -67,9 +70,24 @@ impl Block {
         begins.filter_map(|(at, &(header, _))| Block::read(document, file, header, end_after(at))).collect()
     }
 
+    /// The edit to the first marker that keep our parts ours when `rewrite` gives each a new text.
+    pub fn restamp(&self, document: &Document, rewrite: impl Fn(Span) -> String) -> Option<(Span, String)> {
+        let line = document.slice(self.header);
+        let rest = line.rsplit_once(WROTE)?.1;
+        let wrote = rest.split(char::is_whitespace).next()?;
+        let ours = self.parts.iter().filter(|part| part.author == Author::Learner).map(|part| part.span);
+        let pair = |span| (Fingerprint::of_text(&document.slice(span)), Fingerprint::of_text(&rewrite(span)));
+        let changed: FxHashMap<_, _> = ours.map(pair).collect();
+        let new = Fingerprint::read_all(wrote)?.iter().map(|old| changed.get(old).unwrap_or(old)).join("");
+        let start = self.header.end as usize - rest.len();
+        (new != wrote).then(|| (Span::new(start, start + wrote.len()), new))
+    }
+
     fn read(document: &Document, file: FileId, header: Span, footer: Option<Span>) -> Option<Block> {
         let line = document.slice(header);
-        let (target, mut rest) = read_indicator(line.split_once(BEGIN)?.1)?;
+        let named = line.split_once(BEGIN)?.1;
+        let (target, mut rest) = read_indicator(named)?;
+        let name = tokens(named).next()?.1.shifted(i64::from(header.end) - named.len() as i64);
         let mut field = |name: &str| {
             let value = rest.trim_start().strip_prefix(name)?;
             let (value, after) = value.split_at(value.find(char::is_whitespace).unwrap_or(value.len()));
@@ -90,7 +108,15 @@ impl Block {
         let is_intact = footer.is_some()
             && unseen.values().all(|&left| left == 0)
             && parts.iter().all(|part| part.author == Author::Learner);
-        Some(Block { target, place: Place { file, span: Span { end, ..header } }, header, data, parts, is_intact })
+        Some(Block {
+            target,
+            place: Place { file, span: Span { end, ..header } },
+            header,
+            name,
+            data,
+            parts,
+            is_intact,
+        })
     }
 }
 

@@ -24,6 +24,10 @@ impl Table {
         self.groups.push(group.clone());
     }
 
+    pub fn groups(&self) -> &[Arc<RowGroup>] {
+        &self.groups
+    }
+
     pub fn len(&self) -> usize {
         self.len
     }

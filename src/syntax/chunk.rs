@@ -5,6 +5,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::{Mistake, Node, Span};
@@ -25,6 +26,7 @@ pub struct RowGroup {
     len: usize,
     cells: Vec<Term>,
     fingerprint: OnceLock<u64>,
+    sorted: OnceLock<Box<[Box<[Term]>]>>,
 }
 
 impl RowGroup {
@@ -34,6 +36,12 @@ impl RowGroup {
 
     pub fn cells(&self) -> &[Term] {
         &self.cells
+    }
+
+    /// A column's distinct values, in standard order.
+    pub fn sorted(&self, column: usize) -> &[Term] {
+        let sort = |column: usize| self.rows().map(|row| row[column]).sorted_unstable().dedup().collect();
+        &self.sorted.get_or_init(|| (0..self.kind.pred.arity).map(sort).collect())[column]
     }
 
     /// The sum of the rows' hashes, so that sums over a file do not depend on where chunks end.
@@ -218,7 +226,13 @@ impl Packer {
         }
         let mut chunk = std::mem::take(&mut self.open);
         chunk.groups.extend(self.groups.drain(..).map(|(kind, (len, cells))| {
-            Arc::new(RowGroup { kind, len, cells: cells.as_slice().to_vec(), fingerprint: OnceLock::new() })
+            Arc::new(RowGroup {
+                kind,
+                len,
+                cells: cells.as_slice().to_vec(),
+                fingerprint: OnceLock::new(),
+                sorted: OnceLock::new(),
+            })
         }));
         self.done.push(PlacedChunk { base: self.base, chunk: Arc::new(chunk) });
     }

@@ -1,3 +1,4 @@
 //! The language server, tested through the real binary.
 
 mod client;
+mod navigation;

@@ -1,0 +1,30 @@
+//! What any language server has: completion, definitions, references, renaming, outlines and colours.
+
+mod colours;
+mod completion;
+mod constants;
+mod cursor;
+mod definition;
+mod folding;
+mod help;
+mod links;
+mod occurrence;
+mod outline;
+mod paths;
+mod references;
+mod rename;
+mod runs;
+mod signature;
+mod types;
+
+pub use colours::{Colour, Coloured, colours};
+pub use completion::{Completion, CompletionKind, Completions, completions};
+pub use definition::{declaration, definition};
+pub use folding::{Fold, folds};
+pub use help::help;
+pub use links::links;
+pub use occurrence::Role;
+pub use outline::{Entry, EntryKind, outline, search_symbols};
+pub use references::{highlights, references};
+pub use rename::{rename, renamed_span};
+pub use signature::{Signature, signatures};

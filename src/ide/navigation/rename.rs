@@ -1,0 +1,232 @@
+//! Renames a predicate, type, constant or variable in every file, or says why that would change the problem.
+
+use itertools::Itertools;
+
+use super::occurrence::{Occurrence, Symbol, occurrence_at, occurrences};
+use super::references::{everywhere, highlights};
+use crate::data::{Label, Pred, Term};
+use crate::ide::Snapshot;
+use crate::problem::{ImportKind, Place, Problem};
+use crate::syntax::{Other, Span, Token, parse_term, tokens};
+
+/// The name that a rename here would change.
+pub fn renamed_span(snapshot: &Snapshot, offset: u32) -> Result<Span, String> {
+    Ok(renamable(snapshot, offset)?.0.span)
+}
+
+pub fn rename(snapshot: &Snapshot, offset: u32, new_name: &str) -> Result<Vec<(Place, String)>, String> {
+    let (problem, new_name) = (snapshot.problem(), new_name.trim());
+    let (Occurrence { symbol, .. }, old) = renamable(snapshot, offset)?;
+    if let Symbol::Variable(_) = symbol {
+        return rename_variable(snapshot, offset, old, new_name);
+    }
+    if new_name.is_empty() {
+        return Err("the new name is empty".into());
+    }
+    let new = read_name(new_name).unwrap_or_else(|| Term::atom(new_name));
+    if new == old {
+        return Ok(Vec::new());
+    }
+    if let Some(place) = broken_mention(problem, old) {
+        return Err(format!(
+            "`{old}` is in a statement with a syntax error, at {}; fix that first",
+            describe(problem, place)
+        ));
+    }
+    // Only a word is sure to read the same in every position.
+    let written = match new.to_string() {
+        word if word.starts_with(|c: char| c.is_alphabetic() || c == '\'') => word,
+        _ => return Err(format!("`{new_name}` is a symbol; choose a name with a letter or a digit")),
+    };
+    let mut edits = Vec::new();
+    for symbol in with_twin(problem, symbol) {
+        let renamed = with_name(symbol, new);
+        if let Some(taken) = with_twin(problem, renamed).iter().find_map(|&taken| everywhere(problem, taken).next()) {
+            return Err(format!("`{new}` is already used, at {}", describe(problem, taken.place)));
+        }
+        if matches!(renamed, Symbol::Predicate(pred) if pred.arity == 1 && Label::named(new).is_some()) {
+            return Err(format!("`{new}/1` marks examples; choose another name"));
+        }
+        for found in everywhere(problem, symbol).take_while(|_| snapshot.interrupt.check().is_ok()) {
+            if !problem.sources[found.place.file].document.is_foreign() {
+                edits.push((found.place, written.clone()));
+            } else if !is_named_by_directive(problem, symbol) {
+                return Err(format!("`{old}` comes from {}, which foil does not edit", describe(problem, found.place)));
+            }
+        }
+    }
+    edits.sort_by_key(|(place, _)| *place);
+    edits.extend(restamped_blocks(problem, &edits));
+    Ok(edits)
+}
+
+/// The occurrence under the cursor and its name.
+fn renamable(snapshot: &Snapshot, offset: u32) -> Result<(Occurrence, Term), String> {
+    let refusal = "only a predicate, type, constant or variable can be renamed";
+    let occurrence = occurrence_at(snapshot, offset).ok_or(refusal)?;
+    let problem = snapshot.problem();
+    let has_mode = |pred| problem.head_modes.iter().chain(&problem.body_modes).any(|known| known.mode.pred() == pred);
+    match occurrence.symbol {
+        Symbol::Predicate(pred) if !problem.predicates.contains_key(&pred) && !has_mode(pred) => {
+            Err(format!("`{pred}` is not defined in this problem"))
+        }
+        Symbol::Predicate(Pred { name, .. }) | Symbol::Type(name) | Symbol::Constant(name) | Symbol::Variable(name)
+            if name.as_atom().is_some() =>
+        {
+            Ok((occurrence, name))
+        }
+        _ => Err(refusal.into()),
+    }
+}
+
+fn rename_variable(snapshot: &Snapshot, offset: u32, old: Term, name: &str) -> Result<Vec<(Place, String)>, String> {
+    let found = highlights(snapshot, offset);
+    if tokens(name).next() != Some((Token::Variable, Span::new(0, name.len()))) {
+        return Err("a variable's name is one word that starts with a capital or `_`".into());
+    }
+    if name == "_" && found.len() > 1 {
+        return Err("each `_` is a variable of its own; choose a name".into());
+    }
+    let (new, statement) = (Term::atom(name), snapshot.document().statement_at(offset));
+    let mut all = statement.into_iter().flat_map(|statement| occurrences(snapshot.problem(), snapshot.file, statement));
+    if new != old && all.any(|other| other.symbol == Symbol::Variable(new)) {
+        return Err(format!("this rule already has a variable `{name}`"));
+    }
+    Ok(found.into_iter().map(|found| (found.place, name.into())).collect())
+}
+
+/// An atom, plain or in quotes.
+fn read_name(text: &str) -> Option<Term> {
+    parse_term(text).ok()?.to_term().filter(|term| term.as_atom().is_some())
+}
+
+/// A unary predicate with a type's name lists that type's constants, so the two keep one name.
+fn with_twin(problem: &Problem, symbol: Symbol) -> Vec<Symbol> {
+    match symbol {
+        Symbol::Type(name) | Symbol::Predicate(Pred { name, arity: 1 }) => {
+            let (pred, ty) = (Pred { name, arity: 1 }, Symbol::Type(name));
+            let mut twins = vec![symbol, ty];
+            twins.extend(problem.predicates.contains_key(&pred).then_some(Symbol::Predicate(pred)));
+            twins.into_iter().unique().collect()
+        }
+        _ => vec![symbol],
+    }
+}
+
+fn with_name(symbol: Symbol, name: Term) -> Symbol {
+    match symbol {
+        Symbol::Predicate(pred) => Symbol::Predicate(Pred { name, ..pred }),
+        Symbol::Type(_) => Symbol::Type(name),
+        _ => Symbol::Constant(name),
+    }
+}
+
+/// A table's rows take their predicate's name from `table_file`.
+fn is_named_by_directive(problem: &Problem, symbol: Symbol) -> bool {
+    let Symbol::Predicate(pred) = symbol else { return false };
+    problem
+        .imports
+        .iter()
+        .any(|(import, ..)| matches!(import.kind, ImportKind::Table { name, .. } if name == pred.name))
+}
+
+fn broken_mention(problem: &Problem, name: Term) -> Option<Place> {
+    problem.sources.iter().enumerate().find_map(|(file, source)| {
+        let mut broken = source.document.others().filter(|(_, other)| **other == Other::Broken);
+        let mentions = |span: Span| {
+            let text = source.document.slice(span);
+            tokens(&text).any(|(_, word)| read_name(&text[word.range()]) == Some(name))
+        };
+        broken.find(|&(span, _)| mentions(span)).map(|(span, _)| Place { file, span })
+    })
+}
+
+/// Learning again would give the new name too, so a renamed rule in a learned block stays the learner's.
+fn restamped_blocks(problem: &Problem, edits: &[(Place, String)]) -> Vec<(Place, String)> {
+    let restamped = problem.blocks.iter().filter_map(|block| {
+        let (file, document) = (block.place.file, &problem.sources[block.place.file].document);
+        let (span, stamp) = block.restamp(document, |part| {
+            let first_at =
+                |offset| edits.partition_point(|(place, _)| *place < Place { file, span: Span::empty(offset) });
+            let mut text = document.slice(part);
+            for (place, name) in edits[first_at(part.start)..first_at(part.end)].iter().rev() {
+                text.replace_range(place.span.shifted(-i64::from(part.start)).range(), name);
+            }
+            text
+        })?;
+        Some((Place { file, span }, stamp))
+    });
+    restamped.collect()
+}
+
+fn describe(problem: &Problem, place: Place) -> String {
+    let source = &problem.sources[place.file];
+    let line = source.document.text().byte_to_line(place.span.start as usize) + 1;
+    format!("{}:{line}", source.path.file_name().unwrap_or_default().display())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ide::fixture::Fixture;
+    use crate::problem::Block;
+
+    fn renamed(text: &str, name: &str) -> String {
+        let fixture = Fixture::new(text);
+        rename(&fixture.snapshot, fixture.offset, name).map_or_else(|refusal| refusal, |edits| fixture.edited(&edits))
+    }
+
+    #[test]
+    fn a_predicate_is_renamed_across_includes() {
+        assert_eq!(
+            renamed(":- modeb(p$0(+a, -a)). :- include(b).\n%- b\np(p, 1). p(1). q(X) :- \\+ p(X, _). % p", "r"),
+            "%- main.foil\n:- modeb(r(+a, -a)). :- include(b).\n%- b\nr(p, 1). p(1). q(X) :- \\+ r(X, _). % p",
+        );
+    }
+
+    #[test]
+    fn a_type_and_its_predicate_keep_one_name() {
+        assert_eq!(renamed(":- modeh(t(+$0a)). a(a). a(1, 2).", "b"), ":- modeh(t(+b)). b(a). a(1, 2).");
+        assert_eq!(renamed(":- modeh(t(+a)). $0a(a).", "b"), ":- modeh(t(+b)). b(a).");
+    }
+
+    #[test]
+    fn a_constant_is_quoted_if_it_needs_to_be() {
+        assert_eq!(renamed("p($0ann, ['ann']).", "Ann O'Day"), "p('Ann O\\'Day', ['Ann O\\'Day']).");
+        assert_eq!(renamed("p($0ann).", "'Ann'"), "p('Ann').");
+    }
+
+    #[test]
+    fn a_variable_is_renamed_in_its_rule() {
+        assert_eq!(renamed("p(A) :- q($0A, B). r(A).", "Who"), "p(Who) :- q(Who, B). r(A).");
+    }
+
+    #[test]
+    fn a_rename_that_would_change_the_meaning_is_refused() {
+        for (text, name, refusal) in [
+            ("$0p(a).\nq(b).", "q", "`q` is already used, at main.foil:2"),
+            ("p($0a, b).", "b", "`b` is already used, at main.foil:1"),
+            (":- modeh(t(+$0a)). b(1).", "b", "`b` is already used, at main.foil:1"),
+            ("$0p(a).", "pos", "`pos/1` marks examples; choose another name"),
+            ("$0p(a).", "-", "`-` is a symbol; choose a name with a letter or a digit"),
+            ("p($0A, B).", "B", "this rule already has a variable `B`"),
+            ("p($0A, A).", "_", "each `_` is a variable of its own; choose a name"),
+            ("p($0A).", "a", "a variable's name is one word that starts with a capital or `_`"),
+            ("p(L) :- $0length(L, 2).", "size", "`length/2` is not defined in this problem"),
+            ("p($01).", "one", "only a predicate, type, constant or variable can be renamed"),
+            ("$0p(a).\np(b c).", "q", "`p` is in a statement with a syntax error, at main.foil:2; fix that first"),
+        ] {
+            assert_eq!(renamed(text, name), refusal);
+        }
+    }
+
+    #[test]
+    fn a_learned_block_stays_the_learners() {
+        let data = Problem::from_text("").data_fingerprint();
+        let block = Block::text(Pred::new("t", 1), data, "% 1/1\nt(A) :- p(A).");
+        for before in ["pos($0t(a)). p(a).", "pos(t(a)). $0p(a)."] {
+            let after = Problem::from_text(&renamed(&format!("{before}\n{block}\n"), "new"));
+            assert!(after.blocks[0].is_intact && after.rules(after.targets[0])[0].learned);
+        }
+    }
+}

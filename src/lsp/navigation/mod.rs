@@ -1,0 +1,46 @@
+//! The protocol's side of `ide::navigation`.
+
+pub mod colours;
+pub mod completion;
+pub mod edits;
+pub mod places;
+pub mod symbols;
+
+use tower_lsp::lsp_types::*;
+
+pub fn offered() -> ServerCapabilities {
+    let characters = |text: &str| Some(text.chars().map(String::from).collect());
+    let work_done_progress_options = WorkDoneProgressOptions::default();
+    let colours = SemanticTokensOptions {
+        legend: colours::legend(),
+        range: Some(true),
+        full: Some(SemanticTokensFullOptions::Bool(true)),
+        ..SemanticTokensOptions::default()
+    };
+    ServerCapabilities {
+        completion_provider: Some(CompletionOptions {
+            trigger_characters: characters("(+-?#'/"),
+            ..Default::default()
+        }),
+        signature_help_provider: Some(SignatureHelpOptions {
+            trigger_characters: characters("(,"),
+            ..Default::default()
+        }),
+        definition_provider: Some(OneOf::Left(true)),
+        declaration_provider: Some(DeclarationCapability::Simple(true)),
+        references_provider: Some(OneOf::Left(true)),
+        document_highlight_provider: Some(OneOf::Left(true)),
+        document_symbol_provider: Some(OneOf::Left(true)),
+        workspace_symbol_provider: Some(OneOf::Left(true)),
+        folding_range_provider: Some(true.into()),
+        document_formatting_provider: Some(OneOf::Left(true)),
+        document_range_formatting_provider: Some(OneOf::Left(true)),
+        semantic_tokens_provider: Some(colours.into()),
+        document_link_provider: Some(DocumentLinkOptions {
+            resolve_provider: None,
+            work_done_progress_options: work_done_progress_options.clone(),
+        }),
+        rename_provider: Some(OneOf::Right(RenameOptions { prepare_provider: Some(true), work_done_progress_options })),
+        ..ServerCapabilities::default()
+    }
+}

@@ -1,0 +1,60 @@
+//! Document and workspace symbols.
+
+#![expect(deprecated, reason = "the protocol's structs cannot be built without their field `deprecated`")]
+
+use tower_lsp::lsp_types::*;
+
+use crate::ide::navigation::{self, Entry, EntryKind};
+use crate::lsp::documents::Documents;
+use crate::lsp::request::Context;
+use crate::prove::Interrupt;
+
+pub fn in_document(cx: &Context, nested: bool) -> DocumentSymbolResponse {
+    let entries = navigation::outline(&cx.snapshot).into_iter();
+    if nested {
+        DocumentSymbolResponse::Nested(entries.map(|entry| tree(cx, entry)).collect())
+    } else {
+        DocumentSymbolResponse::Flat(entries.filter_map(|entry| flat(cx, entry)).collect())
+    }
+}
+
+pub fn in_workspace(documents: &Documents, query: &str, interrupt: &Interrupt) -> Vec<SymbolInformation> {
+    let mut found = Vec::new();
+    for snapshot in documents.workspace.snapshots(interrupt) {
+        let cx = Context::new(documents, snapshot);
+        found.extend(navigation::search_symbols(&cx.snapshot, query).into_iter().filter_map(|entry| flat(&cx, entry)));
+    }
+    found
+}
+
+fn tree(cx: &Context, Entry { name, detail, kind, place, children }: Entry) -> DocumentSymbol {
+    let range = cx.range_at(place);
+    DocumentSymbol {
+        name,
+        detail: Some(detail),
+        kind: symbol_kind(kind),
+        range,
+        selection_range: Range::new(range.start, range.start),
+        children: Some(children.into_iter().map(|child| tree(cx, child)).collect()),
+        tags: None,
+        deprecated: None,
+    }
+}
+
+fn flat(cx: &Context, Entry { name, detail, kind, place, .. }: Entry) -> Option<SymbolInformation> {
+    let (kind, location) = (symbol_kind(kind), cx.location(place)?);
+    Some(SymbolInformation { name, kind, location, container_name: Some(detail), tags: None, deprecated: None })
+}
+
+fn symbol_kind(kind: EntryKind) -> SymbolKind {
+    match kind {
+        EntryKind::Directives => SymbolKind::NAMESPACE,
+        EntryKind::Directive => SymbolKind::PROPERTY,
+        EntryKind::Target => SymbolKind::CLASS,
+        EntryKind::Predicate => SymbolKind::FUNCTION,
+        EntryKind::Rule => SymbolKind::METHOD,
+        EntryKind::Examples => SymbolKind::ARRAY,
+        EntryKind::Type => SymbolKind::TYPE_PARAMETER,
+        EntryKind::Constant => SymbolKind::CONSTANT,
+    }
+}
