@@ -32,5 +32,7 @@ highlight default link foilDirective PreProc
 highlight default link foilType Type
 highlight default link foilComment Comment
 highlight default link foilMarker SpecialComment
+highlight default link @lsp.mod.positive.foil Added
+highlight default link @lsp.mod.negative.foil Removed
 
 let b:current_syntax = 'foil'
