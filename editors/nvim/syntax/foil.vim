@@ -32,6 +32,9 @@ highlight default link foilDirective PreProc
 highlight default link foilType Type
 highlight default link foilComment Comment
 highlight default link foilMarker SpecialComment
+highlight default link @lsp.typemod.decorator.positive.foil Added
+highlight default link @lsp.typemod.decorator.negative.foil Removed
+highlight default link @lsp.type.macro.foil Title
 highlight default link @lsp.mod.positive.foil Added
 highlight default link @lsp.mod.negative.foil Removed
 

@@ -4,19 +4,20 @@ import * as vscode from "vscode";
 import type { Middleware } from "vscode-languageclient";
 import { openExample } from "./examples";
 import { importData } from "./import";
-import { showLocations } from "./locations";
+import { type LocationList, showLocations } from "./locations";
 import { showReport } from "./report";
 import { Server, showError } from "./server";
 
 let running: Server | undefined;
 
 const middleware: Middleware = {
-  // A lens, a code action and the palette all ask for the report through here.
+  // Lenses, code actions and the palette all come through here, so this shows the results that need a view.
   async executeCommand(command, args, next) {
     const result: unknown = await next(command, args);
     if (command === "foil.report" && result) {
       showReport((args[0] as { uri: string }).uri, (result as { html: string }).html);
     }
+    if (command === "foil.showLocations" && result) await showLocations(result as LocationList);
     return result;
   },
 };
@@ -43,7 +44,6 @@ export function activate({ extensionPath, subscriptions }: vscode.ExtensionConte
     register("foil.showReport", onProblem("foil.report")),
     register("foil.importData", (clicked?: vscode.Uri) => importData(server, clicked)),
     register("foil.openExample", (name?: string) => openExample(extensionPath, name)),
-    register("foil.showLocations", showLocations),
     vscode.commands.registerCommand("foil.restartServer", restart),
     vscode.workspace.onDidGrantWorkspaceTrust(restart),
     vscode.workspace.onDidChangeConfiguration((change) => {

@@ -8,10 +8,12 @@ import { promisify } from "node:util";
 import * as vscode from "vscode";
 
 const suffix = process.platform === "win32" ? ".exe" : "";
+const mendSetting = "Correct foil.path, or clear it to use the program inside the extension.";
 
 /** The absolute path of a program that answers as foil does. */
 export async function findProgram(extensionPath: string): Promise<string> {
   const setting = vscode.workspace.getConfiguration("foil").get("path", "").trim();
+  const advice = setting ? mendSetting : "Set foil.path to a foil program that was built for this system.";
   const program = setting ? fromSetting(setting) : byDefault(extensionPath);
   const { stdout } = await promisify(execFile)(program, ["--version"], { timeout: 30_000 }).catch(
     (error: unknown) => {
@@ -23,8 +25,6 @@ export async function findProgram(extensionPath: string): Promise<string> {
   }
   return program;
 }
-
-const advice = "Set foil.path to the foil program, or clear it to use the one inside the extension.";
 
 function byDefault(extensionPath: string): string {
   const bundled = path.join(extensionPath, "dist", `foil${suffix}`);
@@ -39,7 +39,7 @@ function fromSetting(setting: string): string {
   const expanded = setting.replace(/^~(?=[/\\])/, homedir);
   const program = path.basename(expanded) === expanded ? onPath(expanded) : absolute(expanded);
   if (!program || !existsSync(program)) {
-    throw new Error(`The setting foil.path is "${setting}", but there is no such program. ${advice}`);
+    throw new Error(`The setting foil.path is "${setting}", but there is no such program. ${mendSetting}`);
   }
   return program;
 }
@@ -48,7 +48,7 @@ function absolute(file: string): string | undefined {
   if (path.isAbsolute(file)) return file;
   // A relative path names one of the workspace's own files, so it needs trust even as a user setting.
   if (!vscode.workspace.isTrusted) {
-    throw new Error(`The setting foil.path is relative to a workspace that is not trusted. ${advice}`);
+    throw new Error(`The setting foil.path is relative to a workspace that is not trusted. ${mendSetting}`);
   }
   const folder = vscode.workspace.workspaceFolders?.[0];
   return folder && path.resolve(folder.uri.fsPath, file);

@@ -22,10 +22,9 @@ test("a newcomer follows the walkthrough to a learned rule", (t) =>
 
 test("a package without the program finds it on PATH, under a folder with a space", async (t) => {
   const folder = scratchFolder(t);
-  const dist = path.join(extension, "dist");
   const vsix = path.join(folder, "universal.vsix");
-  fs.copyFileSync(path.join(dist, "foil"), path.join(folder, "foil"));
-  t.after(() => fs.copyFileSync(path.join(folder, "foil"), path.join(dist, "foil")));
+  const program = process.env.FOIL_PROGRAM ?? path.join(extension, "../../target/release/foil");
+  fs.copyFileSync(program, path.join(folder, "foil"));
   execFileSync(process.execPath, [path.join(extension, "scripts/package.mjs"), "--no-binary", "--out", vsix]);
 
   const env = { PATH: `${folder}${path.delimiter}${process.env.PATH}` };

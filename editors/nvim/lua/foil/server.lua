@@ -24,29 +24,38 @@ function M.execute(client, command, argument, on_result)
   end)
 end
 
---- The commands of lenses and code actions whose results the editor has to show.
----@type table<string, fun(argument: any, client: vim.lsp.Client)>
-local shown = {
-  ["foil.showLocations"] = function(list, client)
-    local items = vim.lsp.util.locations_to_items(list.locations, client.offset_encoding)
-    vim.fn.setqflist({}, " ", { title = "foil", items = items })
+--- How to show the results of the commands that need a view.
+---@type table<string, fun(result: any, encoding: 'utf-8'|'utf-16'|'utf-32', argument: any)>
+local views = {
+  ["foil.showLocations"] = function(list, encoding)
+    vim.fn.setqflist({}, " ", { title = "foil", items = vim.lsp.util.locations_to_items(list.locations, encoding) })
     vim.cmd("botright copen")
   end,
-  ["foil.report"] = function(argument, client)
-    M.execute(client, "foil.report", argument, function(report)
-      require("foil.report").show(argument.uri, report, client.offset_encoding)
-    end)
+  ["foil.report"] = function(report, encoding, argument)
+    require("foil.report").show(argument.uri, report, encoding)
   end,
 }
+
+---@param client vim.lsp.Client
+---@param command string
+---@param argument any
+local function execute_and_show(client, command, argument)
+  M.execute(client, command, argument, function(result)
+    if result and views[command] then
+      views[command](result, client.offset_encoding, argument)
+    end
+  end)
+end
 
 ---@param path string
 ---@return vim.lsp.ClientConfig
 local function config(path)
-  local commands = vim.tbl_map(function(show)
+  -- Neovim would drop the result of a lens or a code action.
+  local commands = vim.tbl_map(function()
     return function(command, context)
-      show(command.arguments[1], assert(vim.lsp.get_client_by_id(context.client_id)))
+      execute_and_show(assert(vim.lsp.get_client_by_id(context.client_id)), command.command, command.arguments[1])
     end
-  end, shown)
+  end, views)
   -- Whatever the user gave to `vim.lsp.config("foil", …)` or to "*" applies too.
   vim.lsp.config("foil", { cmd = { path, "lsp" }, commands = commands })
   return vim.lsp.config.foil
@@ -114,12 +123,7 @@ function M.run(command, target)
   if not vim.lsp.buf_is_attached(0, client.id) then
     attach(client, vim.api.nvim_get_current_buf())
   end
-  local argument = { uri = vim.uri_from_bufnr(0), target = target }
-  if shown[command] then
-    shown[command](argument, client)
-  else
-    M.execute(client, command, argument, function() end)
-  end
+  execute_and_show(client, command, { uri = vim.uri_from_bufnr(0), target = target })
 end
 
 return M
