@@ -64,6 +64,11 @@ pub(super) fn intern(wanted: Value) -> Term {
     })
 }
 
+pub(super) fn find(wanted: Value) -> Option<Term> {
+    let hash = hash_of(wanted);
+    TABLES[hash as usize % SHARDS].lock().find(hash, wanted)
+}
+
 #[inline]
 fn hash_of(value: Value) -> u32 {
     let hash = FxBuildHasher.hash_one(value);
@@ -76,9 +81,13 @@ fn widen(hash: u32) -> u64 {
 }
 
 impl Shard {
+    #[inline]
+    fn find(&self, hash: u32, wanted: Value) -> Option<Term> {
+        self.terms.find(widen(hash), |&(h, term)| h == hash && value(term) == wanted).map(|&(_, term)| term)
+    }
+
     fn intern(&mut self, hash: u32, wanted: Value) -> Term {
-        let known = self.terms.find(widen(hash), |&(h, term)| h == hash && value(term) == wanted);
-        if let Some(&(_, term)) = known {
+        if let Some(term) = self.find(hash, wanted) {
             return term;
         }
         let kept = match wanted {

@@ -66,6 +66,14 @@ impl Term {
         if args.is_empty() { name } else { interner::intern(Value::Compound(name, args)) }
     }
 
+    /// The handle for `value`, if it has one already. Interns nothing.
+    pub fn find(value: Value) -> Option<Term> {
+        match value {
+            Value::Int(value) if (-INLINE_LIMIT..INLINE_LIMIT).contains(&value) => Some(Term::int(value)),
+            _ => interner::find(value),
+        }
+    }
+
     pub fn list(items: &[Term], tail: Term) -> Term {
         items.iter().rfold(tail, |rest, &item| Term::compound(Term::CONS, &[item, rest]))
     }
@@ -161,12 +169,7 @@ impl Ord for Term {
                     (left, right) = differing.map_or((f, g), |(&x, &y)| (x, y));
                     continue;
                 }
-                (Value::Int(x), Value::Int(y)) => x.cmp(&y),
-                (Value::Float(x), Value::Float(y)) => x.total_cmp(&y),
-                (Value::Float(x), Value::Int(y)) => x.total_cmp(&(y as f64)).then(Ordering::Less),
-                (Value::Int(x), Value::Float(y)) => (x as f64).total_cmp(&y).then(Ordering::Greater),
-                (Value::Atom(x), Value::Atom(y)) | (Value::Str(x), Value::Str(y)) => x.cmp(y),
-                _ => a.rank().cmp(&b.rank()),
+                _ => a.compare_atomic(b),
             };
         }
         Ordering::Equal
@@ -180,6 +183,19 @@ impl PartialOrd for Term {
 }
 
 impl Value<'_> {
+    /// The standard order, unless both are compound.
+    #[inline]
+    pub fn compare_atomic(self, other: Value) -> Ordering {
+        match (self, other) {
+            (Value::Int(x), Value::Int(y)) => x.cmp(&y),
+            (Value::Float(x), Value::Float(y)) => x.total_cmp(&y),
+            (Value::Float(x), Value::Int(y)) => x.total_cmp(&(y as f64)).then(Ordering::Less),
+            (Value::Int(x), Value::Float(y)) => (x as f64).total_cmp(&y).then(Ordering::Greater),
+            (Value::Atom(x), Value::Atom(y)) | (Value::Str(x), Value::Str(y)) => x.cmp(y),
+            _ => self.rank().cmp(&other.rank()),
+        }
+    }
+
     fn rank(self) -> u8 {
         match self {
             Value::Int(_) | Value::Float(_) => 0,

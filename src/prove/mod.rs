@@ -1,5 +1,34 @@
 //! Runs rules over the data: coverage, proofs and failures. Has no side effects, and always has a budget.
+//!
+//! A [`Program`] compiles clauses as proofs reach them. A [`Prover`] runs them on a machine with its own
+//! stacks, so neither a deep term nor a deep proof uses the native one.
 
+mod analysis;
+mod budget;
+mod builtins;
+mod compile;
+mod coverage;
+mod frozen;
+mod heap;
 mod interrupt;
+mod library;
+mod machine;
+mod materialise;
+mod program;
+mod proof;
+mod prover;
+mod stuck;
+mod why_not;
 
+pub use analysis::{Loop, UnboundInput};
+pub use builtins::{builtins, goal_arguments, is_builtin, is_unsupported};
+pub use coverage::{Coverage, Covered};
 pub use interrupt::{Interrupt, Interruption};
+pub use program::Program;
+pub use proof::{Proof, Support};
+pub use prover::Prover;
+pub use stuck::{Fault, Stuck, Verdict};
+pub use why_not::WhyNot;
+
+#[cfg(test)]
+mod tests;

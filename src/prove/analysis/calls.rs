@@ -1,0 +1,60 @@
+//! Which predicates call which.
+
+use crate::data::{Goal, OrderedSet, Pattern, Pred};
+use crate::prove::{Program, goal_arguments};
+
+impl Program {
+    /// Visits the predicate of a goal, then those of the goals inside it, as under `\+` or `findall/3`.
+    /// `None` stands for a goal that is only known at run time.
+    pub fn each_call(&self, goal: &Goal, visit: &mut impl FnMut(Option<Pred>)) {
+        let mut pending = vec![goal.clone()];
+        while let Some(goal) = pending.pop() {
+            visit(Some(goal.pred()));
+            if self.defines(goal.pred()) {
+                continue;
+            }
+            let first = pending.len();
+            for (position, extra) in goal_arguments(goal.pred()) {
+                match &goal.args[position] {
+                    Pattern::Var(_) => visit(None),
+                    Pattern::Ground(term) if term.as_callable().is_none() => {}
+                    closure => {
+                        let mut inner = Goal::from_pattern(closure);
+                        inner.args.extend(std::iter::repeat_n(Pattern::Var(0), extra));
+                        pending.push(inner);
+                    }
+                }
+            }
+            pending[first..].reverse();
+        }
+    }
+
+    /// The predicates that a predicate's clauses name.
+    pub(in crate::prove) fn callees(&self, pred: Pred) -> OrderedSet<Pred> {
+        let mut callees = OrderedSet::default();
+        for goal in self.clauses(pred).into_iter().flat_map(|clause| &clause.body) {
+            self.each_call(goal, &mut |callee| callees.extend(callee));
+        }
+        callees
+    }
+
+    /// The roots and every predicate that they can reach.
+    pub fn below(&self, roots: impl IntoIterator<Item = Pred>, through_targets: bool) -> OrderedSet<Pred> {
+        let (mut reached, mut next) = (OrderedSet::from_iter(roots), 0);
+        while let Some(&pred) = reached.get_index(next) {
+            if through_targets || !self.is_target(pred) {
+                reached.extend(self.callees(pred));
+            }
+            next += 1;
+        }
+        reached
+    }
+
+    pub fn is_recursive(&self, pred: Pred) -> bool {
+        self.below(self.callees(pred), true).contains(&pred)
+    }
+
+    pub(in crate::prove) fn recursive_below(&self, root: Pred) -> Vec<Pred> {
+        self.below([root], true).into_iter().filter(|&pred| self.is_recursive(pred)).collect()
+    }
+}

@@ -1,0 +1,63 @@
+//! Recursion that does not end in plain Prolog.
+
+use crate::data::{Clause, OrderedSet, Pattern, Pred};
+use crate::prove::Program;
+
+/// A goal that leads back to its own rule with nothing used up, as in left recursion.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Loop {
+    /// A position in [`Program::clauses`].
+    pub rule: usize,
+    /// A position in the rule's body.
+    pub goal: usize,
+}
+
+impl Program {
+    /// Where plain Prolog would loop whatever the data. Loops over cycles in the data are found by
+    /// proof: see [`crate::prove::Coverage::tabled`].
+    pub fn loops(&self, pred: Pred) -> Vec<Loop> {
+        let leads_back = |start: Pred| {
+            let (mut reached, mut next) = (OrderedSet::from_iter([start]), 0);
+            while let Some(&at) = reached.get_index(next).filter(|&&at| at != pred) {
+                let stalled = self.clauses(at).into_iter().filter(|clause| stalls(clause, 0) && !self.is_target(at));
+                reached.extend(stalled.map(|clause| clause.body[0].pred()));
+                next += 1;
+            }
+            reached.contains(&pred)
+        };
+        let rules = self.clauses(pred).into_iter().enumerate().filter_map(|(rule, clause)| {
+            let loops = |&goal: &usize| match clause.body[goal].pred() {
+                callee if callee == pred => stalls(clause, goal),
+                callee => goal == 0 && stalls(clause, goal) && leads_back(callee),
+            };
+            (0..clause.body.len()).find(loops).map(|goal| Loop { rule, goal })
+        });
+        rules.collect()
+    }
+
+    /// The background predicates that the clauses reach and that end only when tabled: those declared so,
+    /// those that loop whatever the data, and those that have looped in a proof or while being listed.
+    pub fn needs_tabling(&self, clauses: &[Clause]) -> Vec<Pred> {
+        let mut callees = Vec::new();
+        for goal in clauses.iter().flat_map(|clause| &clause.body) {
+            self.each_call(goal, &mut |callee| callees.extend(callee));
+        }
+        let needs = |&pred: &Pred| !self.is_target(pred) && (self.has_looped(pred) || !self.loops(pred).is_empty());
+        self.below(callees, false).into_iter().filter(needs).collect()
+    }
+}
+
+/// Whether each argument of the goal is one of the head's, or a variable that nothing has bound yet.
+fn stalls(clause: &Clause, position: usize) -> bool {
+    let Some(goal) = clause.body.get(position) else { return false };
+    let mut seen = vec![false; clause.var_count];
+    clause.goals().take(position + 1).for_each(|earlier| earlier.each_var(&mut |var| seen[var] = true));
+    let is_guarded = clause.body[..position].iter().any(|goal| matches!(goal.name.as_atom(), Some("var" | "nonvar")));
+    let stays = |(column, arg): (usize, &Pattern)| match arg {
+        Pattern::Var(var) if !seen[*var] => true,
+        // After a test such as `A < B`, swapping arguments can be progress.
+        Pattern::Var(_) if position == 0 => clause.head.args.contains(arg),
+        _ => clause.head.args.get(column) == Some(arg),
+    };
+    !is_guarded && goal.args.iter().enumerate().all(stays)
+}

@@ -1,0 +1,195 @@
+//! Type tests, the standard order, taking terms apart, and the bags of `findall/3`.
+
+use std::cmp::Ordering;
+use std::iter::once;
+
+use smallvec::SmallVec;
+
+use super::Natives;
+use crate::data::{Term, Value};
+use crate::prove::heap::{Args, Cell, Heap, View};
+use crate::prove::stuck::{Fault, Halt, Run};
+
+macro_rules! is {
+    ($($view:tt)*) => {
+        |heap, args| Ok(matches!(heap.view(args.get(0)), $($view)*))
+    };
+}
+
+pub(super) const NATIVES: Natives = &[
+    ("=", 2, "@? ?@", |heap, args| heap.unify(args.get(0), args.get(1))),
+    ("var", 1, "@", is!(View::Var(_))),
+    ("nonvar", 1, "@", is!(View::Atomic(_) | View::Compound(..))),
+    // The empty list is no atom in SWI-Prolog.
+    ("atom", 1, "@", is!(View::Atomic(Value::Atom(name)) if name != "[]")),
+    ("string", 1, "@", is!(View::Atomic(Value::Str(_)))),
+    ("integer", 1, "@", is!(View::Atomic(Value::Int(_)))),
+    ("float", 1, "@", is!(View::Atomic(Value::Float(_)))),
+    ("number", 1, "@", is!(View::Atomic(Value::Int(_) | Value::Float(_)))),
+    ("atomic", 1, "@", is!(View::Atomic(_))),
+    ("compound", 1, "@", is!(View::Compound(..))),
+    ("callable", 1, "@", |heap, args| match heap.view(args.get(0)) {
+        View::Atomic(Value::Atom(name)) => Ok(name != "[]"),
+        view => Ok(matches!(view, View::Compound(..))),
+    }),
+    ("is_list", 1, "@", |heap, args| Ok(heap.unlist(args.get(0))?.1 == Cell::Term(Term::NIL))),
+    ("ground", 1, "@", |heap, args| Ok(heap.freeze_with_variables(args.iter())?.1.is_empty())),
+    ("==", 2, "@@", identical),
+    ("\\==", 2, "@@", |heap, args| Ok(!identical(heap, args)?)),
+    ("@<", 2, "@@", |heap, args| Ok(compare(heap, args.get(0), args.get(1))?.is_lt())),
+    ("@>", 2, "@@", |heap, args| Ok(compare(heap, args.get(0), args.get(1))?.is_gt())),
+    ("@=<", 2, "@@", |heap, args| Ok(compare(heap, args.get(0), args.get(1))?.is_le())),
+    ("@>=", 2, "@@", |heap, args| Ok(compare(heap, args.get(0), args.get(1))?.is_ge())),
+    ("compare", 3, "?@@", |heap, args| {
+        let symbol = ["<", "=", ">"][(compare(heap, args.get(1), args.get(2))? as isize + 1) as usize];
+        heap.unify(args.get(0), Cell::Term(Term::atom(symbol)))
+    }),
+    ("=@=", 2, "@@", |heap, args| {
+        Ok(heap.freeze_canonical(once(args.get(0)))? == heap.freeze_canonical(once(args.get(1)))?)
+    }),
+    ("sort", 4, "+++?", sort),
+    ("functor", 3, "+?? @++", functor),
+    ("=..", 2, "+? ?+", univ),
+    ("copy_term", 2, "@?", |heap, args| {
+        let frozen = heap.freeze(once(args.get(0)))?;
+        let copy = heap.thaw(&frozen)?[0];
+        heap.unify(args.get(1), copy)
+    }),
+    ("term_variables", 2, "@?", |heap, args| {
+        let (_, variables) = heap.freeze_with_variables(once(args.get(0)))?;
+        unify_list(heap, args.get(1), variables.into_iter().map(Cell::Var))
+    }),
+    ("throw", 1, "@", |heap, args| {
+        heap.ball = heap.freeze(args.iter())?.into_vec();
+        Err(Fault::Thrown.into())
+    }),
+    ("$ball", 1, "", |heap, args| {
+        let frozen = std::mem::take(&mut heap.ball);
+        let ball = heap.thaw(&frozen)?[0];
+        heap.unify(args.get(0), ball)
+    }),
+    ("$unsupported", 0, "", |_, _| Err(Halt::Unsupported)),
+    ("$skip_list", 3, "", |heap, args| match heap.unlist(args.get(0))? {
+        (items, tail @ (Cell::Var(_) | Cell::Term(Term::NIL))) => {
+            Ok(heap.unify(args.get(1), Cell::int(items.len() as i64))? && heap.unify(args.get(2), tail)?)
+        }
+        _ => Err(Fault::NotAList.into()),
+    }),
+    ("$open_bag", 1, "", |heap, args| {
+        heap.bags.push(Vec::new());
+        heap.unify(args.get(0), Cell::int(heap.bags.len() as i64 - 1))
+    }),
+    ("$add_to_bag", 2, "", |heap, args| {
+        let (bag, frozen) = (heap.integer(args.get(0))? as usize, heap.freeze(once(args.get(1)))?);
+        heap.bags[bag].push(frozen);
+        Ok(true)
+    }),
+    ("$close_bag", 2, "", |heap, args| {
+        let bag = heap.integer(args.get(0))? as usize;
+        let frozen = heap.bags.split_off(bag).swap_remove(0);
+        let items = frozen.iter().map(|item| Ok(heap.thaw(item)?[0])).collect::<Run<Vec<Cell>>>()?;
+        unify_list(heap, args.get(1), items.into_iter())
+    }),
+];
+
+pub(super) fn unify_list(heap: &mut Heap, cell: Cell, items: impl DoubleEndedIterator<Item = Cell>) -> Run {
+    let list = heap.list(items);
+    heap.unify(cell, list)
+}
+
+fn identical(heap: &mut Heap, args: Args) -> Run {
+    match (heap.resolve(args.get(0)), heap.resolve(args.get(1))) {
+        (Cell::Term(a), Cell::Term(b)) => Ok(a == b),
+        (a, b) => Ok(compare(heap, a, b)?.is_eq()),
+    }
+}
+
+fn compare(heap: &mut Heap, left: Cell, right: Cell) -> Run<Ordering> {
+    let mut pending = SmallVec::<[(Cell, Cell); 8]>::from_slice(&[(left, right)]);
+    while let Some((left, right)) = pending.pop() {
+        if let (Cell::Term(a), Cell::Term(b)) = (heap.resolve(left), heap.resolve(right)) {
+            if a != b {
+                return Ok(a.cmp(&b));
+            }
+            continue;
+        }
+        let order = match (heap.view(left), heap.view(right)) {
+            (View::Var(a), View::Var(b)) => a.cmp(&b),
+            (View::Atomic(a), View::Atomic(b)) => a.compare_atomic(b),
+            (View::Compound(f, xs), View::Compound(g, ys)) => {
+                heap.budget.spend(1)?;
+                pending.extend(xs.iter().zip(ys.iter()).rev());
+                xs.len().cmp(&ys.len()).then_with(|| f.cmp(&g))
+            }
+            (View::Var(_), _) | (View::Atomic(_), View::Compound(..)) => Ordering::Less,
+            _ => Ordering::Greater,
+        };
+        if order.is_ne() {
+            return Ok(order);
+        }
+    }
+    Ok(Ordering::Equal)
+}
+
+/// `sort(Key, Order, List, Sorted)`.
+fn sort(heap: &mut Heap, args: Args) -> Run {
+    let key = usize::try_from(heap.integer(args.get(0))?).map_err(|_| Fault::OutOfRange)?;
+    let View::Atomic(Value::Atom(order @ ("@<" | "@=<" | "@>" | "@>="))) = heap.view(args.get(1)) else {
+        return Err(Fault::OutOfRange.into());
+    };
+    let keyed = heap.items(args.get(2))?.into_iter().map(|item| match heap.view(item) {
+        _ if key == 0 => Ok((item, item)),
+        View::Compound(_, parts) if key <= parts.len() => Ok((parts.get(key - 1), item)),
+        View::Var(_) => Err(Halt::Unbound),
+        _ => Err(Fault::NotAList.into()),
+    });
+    let keyed = keyed.collect::<Run<Vec<_>>>()?;
+    // Freezing shows that every key is finite, so that no comparison runs out of budget half way.
+    heap.freeze(keyed.iter().map(|&(key, _)| key))?;
+    let sorted = heap.unmetered(|heap| {
+        let mut keyed = keyed;
+        let mut ascending = |a: Cell, b: Cell| compare(heap, a, b).unwrap_or(Ordering::Equal);
+        keyed.sort_by(|a, b| if order.contains('<') { ascending(a.0, b.0) } else { ascending(b.0, a.0) });
+        keyed.dedup_by(|a, b| !order.contains('=') && ascending(a.0, b.0).is_eq());
+        keyed
+    });
+    unify_list(heap, args.get(3), sorted.into_iter().map(|(_, item)| item))
+}
+
+fn functor(heap: &mut Heap, args: Args) -> Run {
+    let (name, arity) = match heap.view(args.get(0)) {
+        View::Compound(name, parts) => (Cell::Term(name), parts.len()),
+        View::Atomic(_) => (args.get(0), 0),
+        View::Var(_) => {
+            let arity = usize::try_from(heap.integer(args.get(2))?).map_err(|_| Fault::OutOfRange)?;
+            heap.budget.spend(arity)?;
+            let parts: Vec<Cell> = heap.variables(arity).iter().collect();
+            return construct(heap, args.get(0), args.get(1), &parts);
+        }
+    };
+    Ok(heap.unify(args.get(1), name)? && heap.unify(args.get(2), Cell::int(arity as i64))?)
+}
+
+fn univ(heap: &mut Heap, args: Args) -> Run {
+    match heap.view(args.get(0)) {
+        View::Compound(name, parts) => {
+            heap.budget.spend(parts.len())?;
+            unify_list(heap, args.get(1), once(Cell::Term(name)).chain(parts.iter()))
+        }
+        View::Atomic(_) => unify_list(heap, args.get(1), once(args.get(0))),
+        View::Var(_) => match &heap.items(args.get(1))?[..] {
+            [name, parts @ ..] => construct(heap, args.get(0), *name, parts),
+            [] => Err(Fault::NotAList.into()),
+        },
+    }
+}
+
+fn construct(heap: &mut Heap, result: Cell, name: Cell, parts: &[Cell]) -> Run {
+    let built = match (heap.view(name), heap.resolve(name)) {
+        (View::Atomic(Value::Atom(_)), Cell::Term(name)) => heap.compound(name, parts.iter().copied()),
+        (View::Atomic(_), _) if parts.is_empty() => name,
+        (View::Var(_), _) => return Err(Halt::Unbound),
+        _ => return Err(Fault::NotText.into()),
+    };
+    heap.unify(result, built)
+}

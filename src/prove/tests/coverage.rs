@@ -1,0 +1,114 @@
+use super::*;
+use crate::data::Label;
+use crate::prove::{Coverage, Covered, Support};
+
+fn coverage(source: &str, label: Label) -> Coverage {
+    let program = Program::from_text(source);
+    let target = program.problem().targets[0];
+    let examples = program.problem().predicates[&target].table(Some(label)).relation();
+    program.coverage(target, examples, &Interrupt::default()).unwrap()
+}
+
+fn proof(source: &str, query: &str) -> String {
+    let (pred, row) = atom(query);
+    let proof = Program::from_text(source).proof(pred, &row, &Interrupt::default()).unwrap().unwrap();
+    proof.steps().iter().map(|(depth, step)| format!("{}{}", ">".repeat(*depth), step.goal)).join(" ")
+}
+
+const UPSTREAM: &str = "pipe(t1, t2). pipe(t2, t1). pipe(t3, t4).
+    upstream(A, B) :- upstream(A, C), pipe(C, B).
+    upstream(A, B) :- pipe(A, B).
+    pos(upstream(t1, t1)). neg(upstream(t1, t3)).";
+
+const SAFE: &str = "link(n1, n2). link(n2, n3). exit(n3). link(n4, n5).
+    safe(A) :- exit(A).
+    safe(A) :- link(A, B), safe(B).
+    pos(safe(n3)). pos(safe(n4)). pos(safe(n5)). neg(safe(n1)).";
+
+#[test]
+fn left_recursion_over_a_cycle_is_covered_and_explained() {
+    let (positives, negatives) = (coverage(UPSTREAM, Label::Pos), coverage(UPSTREAM, Label::Neg));
+    assert_eq!((positives.theory.count(), negatives.theory.count(), negatives.theory.stuck), (1, 0, None));
+    assert_eq!(negatives.tabled, [Pred::new("upstream", 2)]);
+    assert_eq!(proof(UPSTREAM, "upstream(t1, t1)"), "upstream(t1, t1) >upstream(t1, t2) >>pipe(t1, t2) >pipe(t2, t1)");
+}
+
+#[test]
+fn a_recursive_call_is_proved_and_not_looked_up() {
+    assert_eq!(coverage(SAFE, Label::Pos).theory.proved.ones().collect_vec(), [0]);
+    assert_eq!(coverage(SAFE, Label::Neg).rules.iter().map(Covered::count).collect_vec(), [0, 1]);
+    assert_eq!(proof(SAFE, "safe(n1)"), "safe(n1) >link(n1, n2) >safe(n2) >>link(n2, n3) >>safe(n3) >>>exit(n3)");
+}
+
+#[test]
+fn counts_are_of_examples_and_not_of_bindings() {
+    let source = "stocks(s1, tea). stocks(s1, jam). stocks(s1, oil). stocks(s2, tea).
+        trading(A) :- stocks(A, _). pos(trading(s1)). neg(trading(s2)).";
+    assert_eq!([Label::Pos, Label::Neg].map(|label| coverage(source, label).rules[0].count()), [1, 1]);
+}
+
+#[test]
+fn another_targets_positives_serve_as_facts() {
+    let source = "pos(a(x)). pos(a(y)). pos(b(x)). q(y). a(X) :- b(X). b(X) :- q(X).";
+    assert_eq!(coverage(source, Label::Pos).theory.proved.ones().collect_vec(), [0]);
+    let ((pred, row), program) = (atom("a(x)"), Program::from_text(source));
+    assert_eq!(program.proof(pred, &row, &Interrupt::default()).unwrap().unwrap().premises[0].by, Support::Positive);
+    let chained = program.running_other_targets();
+    assert_eq!(chained.covered(pred, &atoms(&["a(x)", "a(y)", "a(z)"]), &Interrupt::default()).unwrap().count(), 2);
+}
+
+#[test]
+fn a_cut_keeps_later_rules_and_facts_from_an_example() {
+    let source = "glass(i1). bin(A, B) :- glass(A), !, B = green. bin(_, blue). bin(i1, blue). bin(i3, red).
+        pos(bin(i1, green)). pos(bin(i1, blue)). pos(bin(i2, blue)). pos(bin(i3, red)).";
+    let rules = coverage(source, Label::Pos).rules;
+    assert_eq!(
+        rules.iter().map(|rule| rule.proved.ones().collect_vec()).collect_vec(),
+        [vec![0], vec![2], vec![], vec![3]]
+    );
+}
+
+#[test]
+fn an_undecided_example_is_unknown_unless_another_rule_proves_it() {
+    let source = "p(X) :- X > 1. p(a) :- true. pos(p(a)). pos(p(b)). pos(p(0)).";
+    let Covered { proved, unknown, stuck } = coverage(source, Label::Pos).theory;
+    assert_eq!((proved.ones().collect_vec(), unknown.ones().collect_vec()), (vec![0], vec![1]));
+    assert!(matches!(stuck, Some((1, Stuck::Error(..)))));
+}
+
+#[test]
+fn a_self_join_is_walked_once_and_not_for_each_example() {
+    let facts = (0..1500).map(|n| format!("batch(p{n}, lot0). pos(faulty(p{n})).")).join("\n");
+    let rules = "late(p1499). faulty(A) :- batch(A, B), batch(C, B), batch(D, B), late(C), broken(D).
+        faulty(A) :- batch(A, B), batch(C, B), late(C).";
+    let coverage = coverage(&format!("{facts} {rules}"), Label::Pos);
+    assert_eq!(coverage.rules[1].count(), 1500);
+    assert_eq!(coverage.rules[0].count(), 0);
+}
+
+#[test]
+fn each_prefix_leaves_fewer_examples() {
+    let program = Program::from_text("q(a, 1). q(b, 2). r(2). p(X) :- q(X, Y), r(Y). pos(p(a)).");
+    let examples = atoms(&["p(a)", "p(b)", "p(c)"]);
+    let prefixes = program.prefix_coverage(Pred::new("p", 1), 0, &examples, &Interrupt::default()).unwrap();
+    assert_eq!(prefixes.iter().map(Covered::count).collect_vec(), [3, 2, 1]);
+}
+
+#[test]
+fn why_not_follows_the_closest_rule_to_the_goal_that_fails() {
+    let (pred, row) = atom("safe(n4)");
+    let why = Program::from_text(SAFE).why_not(pred, &row, &Interrupt::default()).unwrap();
+    assert_eq!(
+        (why.rule, why.held[0].to_string(), why.failed.to_string()),
+        (1, "link(n4, n5)".into(), "safe(n5)".into())
+    );
+    assert_eq!(why.cause.unwrap().failed.to_string(), "exit(n5)");
+}
+
+#[test]
+fn a_replaced_theory_leaves_the_original_alone() {
+    let (program, target) = (Program::from_text(SAFE), Pred::new("safe", 1));
+    let replaced = program.with_theory(target, &[parse_clause("safe(A) :- link(A, _).").unwrap()]);
+    let proves = |program: &Program| program.prover(&Interrupt::default()).proves(target, &[Term::atom("n4")]);
+    assert_eq!([proves(&replaced), proves(&program)], [Verdict::Proved, Verdict::Failed]);
+}

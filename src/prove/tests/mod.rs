@@ -1,0 +1,36 @@
+mod analysis;
+mod coverage;
+mod queries;
+
+use itertools::Itertools;
+
+use super::{Interrupt, Program, Stuck, Verdict};
+use crate::data::{Goal, Pred, Relation, Term};
+use crate::syntax::parse_clause;
+
+fn goal(text: &str) -> (Goal, usize) {
+    let clause = parse_clause(&format!("q :- {text}.")).unwrap();
+    (clause.body[0].clone(), clause.var_count)
+}
+
+fn atom(text: &str) -> (Pred, Vec<Term>) {
+    let (goal, _) = goal(text);
+    (goal.pred(), goal.args.iter().map(|arg| arg.as_ground().unwrap()).collect())
+}
+
+fn atoms(texts: &[&str]) -> Relation {
+    Relation::from_rows(atom(texts[0]).0.arity, texts.iter().map(|text| atom(text).1))
+}
+
+/// Each answer's values, as in `a b; a c`.
+fn ask(source: &str, query: &str) -> Result<String, Stuck> {
+    let (goal, var_count) = goal(query);
+    let answers =
+        Program::from_text(source).prover(&Interrupt::default()).answers(&goal, &vec![None; var_count], 100)?;
+    Ok(answers.iter().map(|row| row.iter().join(" ")).join("; "))
+}
+
+fn verdict(source: &str, query: &str) -> Verdict {
+    let (pred, row) = atom(query);
+    Program::from_text(source).prover(&Interrupt::default()).proves(pred, &row)
+}
