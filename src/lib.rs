@@ -12,6 +12,8 @@ pub mod formats;
 
 pub mod prove;
 
+pub mod learn;
+
 pub mod check;
 
 pub mod ide;

@@ -83,6 +83,17 @@ impl Pattern {
         }
     }
 
+    /// The term with `value` for each variable.
+    pub fn instantiate(&self, value: &impl Fn(usize) -> Term) -> Term {
+        match self {
+            Pattern::Var(var) => value(*var),
+            Pattern::Ground(term) => *term,
+            Pattern::Compound(name, args) => {
+                Term::compound(*name, &args.iter().map(|arg| arg.instantiate(value)).collect::<Vec<_>>())
+            }
+        }
+    }
+
     /// Extends `bindings` so that this pattern equals `term`, if it can.
     pub fn matches(&self, term: Term, bindings: &mut [Option<Term>]) -> bool {
         match (self, term.value()) {

@@ -62,7 +62,7 @@ impl Index {
                     let row = &self.cells[self.starts[group as usize] as usize * self.arity..];
                     self.columns.iter().enumerate().all(|(position, &column)| row[column] == key(position))
                 };
-                let hash = hash_key((0..self.columns.len()).map(&key));
+                let hash = hash_terms((0..self.columns.len()).map(&key));
                 table.find(hash, holds_key).map_or(self.starts.len(), |&group| group as usize)
             }
         };
@@ -93,7 +93,7 @@ fn direct_groups(rows: &Rows, columns: &[usize]) -> Option<Grouping> {
 }
 
 fn hashed_groups(rows: &Rows, columns: &[usize]) -> Grouping {
-    let hash = |row: &[Term]| hash_key(columns.iter().map(|&column| row[column]));
+    let hash = |row: &[Term]| hash_terms(columns.iter().map(|&column| row[column]));
     let mut table = HashTable::with_capacity(rows.len().min(4096));
     let mut firsts: Vec<&[Term]> = Vec::new();
     let group_of = rows.clone().map(|row| {
@@ -109,8 +109,9 @@ fn hashed_groups(rows: &Rows, columns: &[usize]) -> Grouping {
     (Groups::Hashed(table), firsts.len(), group_of)
 }
 
+/// A quick hash of some terms, for tables whose keys are stored elsewhere.
 #[inline]
-fn hash_key(key: impl Iterator<Item = Term>) -> u64 {
+pub fn hash_terms(key: impl Iterator<Item = Term>) -> u64 {
     let mixed = key.fold(0u64, |hash, term| (hash ^ u64::from(term.number())).wrapping_mul(0xF135_7AEA_2E62_A9C5));
     mixed ^ mixed >> 32
 }

@@ -9,7 +9,7 @@ mod subsume;
 mod term;
 
 pub use clause::{Clause, Goal, Label, Pattern, Pred};
-pub use index::Index;
+pub use index::{Index, hash_terms};
 pub use relation::{Relation, Rows};
 pub use term::{Term, Value};
 

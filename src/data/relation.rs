@@ -1,10 +1,10 @@
 //! Tables of ground rows.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 
-use super::{Index, Term};
+use super::{Goal, Index, Pattern, Term};
 
 /// Rows of one arity, in the order given and with any repeats. Indexes are built on first use.
 pub struct Relation {
@@ -66,6 +66,22 @@ impl Relation {
     /// The index on every column, which tells whether a row is present.
     pub fn row_index(&self) -> &Index {
         self.index(&(0..self.arity).collect::<smallvec::SmallVec<[usize; 8]>>())
+    }
+
+    /// For each row that fits `template`, the values of its variables, which are numbered in order.
+    pub fn matching(self: &Arc<Relation>, template: &Goal) -> Arc<Relation> {
+        if template.args.iter().enumerate().all(|(place, arg)| *arg == Pattern::Var(place)) {
+            return self.clone();
+        }
+        let mut width = 0;
+        template.each_var(&mut |var| width = width.max(var + 1));
+        let (mut bindings, mut cells) = (vec![None; width], Vec::new());
+        let fits = |row: &&[Term]| {
+            bindings.fill(None);
+            template.matches(row, &mut bindings).then(|| cells.extend(bindings.iter().flatten())).is_some()
+        };
+        let len = self.rows().filter(fits).count();
+        Arc::new(Relation::from_cells(width, len, cells))
     }
 
     pub fn contains(&self, row: &[Term]) -> bool {

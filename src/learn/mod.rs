@@ -1,0 +1,99 @@
+//! Learns rules from examples. `docs/learning.md` explains the algorithm. Knows nothing about editors.
+
+mod assist;
+mod cases;
+mod engine;
+mod explain;
+mod language;
+mod note;
+mod refine;
+mod search;
+mod target;
+mod task;
+mod theory;
+
+pub use assist::{next_literals, specialise};
+pub use note::Note;
+pub use task::{Bias, ClosedWorld, Examples};
+pub use theory::{Candidate, Counts, Step, Stop, Theory, TheoryRule};
+
+use crate::data::{Clause, OrderedMap, OrderedSet, Pattern, Pred};
+use crate::prove::{Interrupt, Program};
+use language::Setup;
+
+pub struct Run<'a> {
+    /// The settings' time limit is added to it.
+    pub interrupt: Interrupt,
+    pub progress: &'a (dyn Fn(Progress) + Sync),
+    /// Whether to record the steps that led to each rule.
+    pub trace: bool,
+}
+
+impl Default for Run<'_> {
+    fn default() -> Self {
+        Run { interrupt: Interrupt::default(), progress: &|_| {}, trace: false }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Progress {
+    pub target: Pred,
+    /// An estimate for the whole run, from 0 to 1.
+    pub fraction: f64,
+    pub message: String,
+}
+
+/// One theory for each target. An interrupted run returns the best so far, and says why it stopped.
+pub fn learn(program: &Program, targets: &[Pred], run: &Run) -> Vec<Theory> {
+    let problem = program.problem();
+    let interrupt = &run.interrupt.within(problem.settings.time_limit);
+    // Inside the pool, handing out many small jobs is much cheaper.
+    rayon::scope(|_| {
+        let bias = &Bias::of(program, interrupt);
+        let mut calls = OrderedMap::<Pred, OrderedSet<Pred>>::default();
+        for (&pred, predicate) in &problem.predicates {
+            let staying = predicate.rules.iter().filter(|rule| !(rule.learned && targets.contains(&pred)));
+            calls.insert(pred, staying.flat_map(|rule| called_by(&rule.clause)).collect());
+        }
+        let learn_one = |(done, &target): (usize, &Pred)| {
+            let progress = |fraction: f64, rules: usize| {
+                let message = format!("{target}: {rules} {} so far", if rules == 1 { "rule" } else { "rules" });
+                (run.progress)(Progress { target, fraction: (done as f64 + fraction) / targets.len() as f64, message });
+            };
+            let setup = Setup { program, bias, target, forbidden: &callers(&calls, target), interrupt };
+            let theory = target::learn(setup, &search::Watch { progress: &progress, trace: run.trace });
+            calls.entry(target).or_default().extend(theory.rules.iter().flat_map(|rule| called_by(&rule.clause)));
+            theory
+        };
+        targets.iter().enumerate().map(learn_one).collect()
+    })
+}
+
+/// Whatever in the body could be a call, at any depth.
+fn called_by(clause: &Clause) -> Vec<Pred> {
+    let (mut called, mut pending) = (Vec::new(), clause.body.clone());
+    while let Some(goal) = pending.pop() {
+        called.push(goal.pred());
+        let inner = goal.args.iter().filter(|arg| matches!(arg, Pattern::Compound(..)) || goal.negated().is_some());
+        pending.extend(inner.map(crate::data::Goal::from_pattern));
+    }
+    called
+}
+
+/// The other predicates that depend on `target`. Calling one from its rules would close a cycle.
+fn callers(calls: &OrderedMap<Pred, OrderedSet<Pred>>, target: Pred) -> Vec<Pred> {
+    let mut found = OrderedSet::from_iter([target]);
+    let mut visited = 0;
+    while let Some(&callee) = found.get_index(visited) {
+        found.extend(calls.iter().filter(|(_, called)| called.contains(&callee)).map(|(&caller, _)| caller));
+        visited += 1;
+    }
+    found.into_iter().skip(1).collect()
+}
+
+pub(crate) fn knob(name: &str, default: f64) -> f64 {
+    static KNOBS: std::sync::LazyLock<Vec<(String, f64)>> = std::sync::LazyLock::new(|| {
+        std::env::vars().filter_map(|(k, v)| Some((k.strip_prefix("K_")?.to_owned(), v.parse().ok()?))).collect()
+    });
+    KNOBS.iter().find(|(key, _)| key == name).map_or(default, |(_, value)| *value)
+}

@@ -1,0 +1,113 @@
+//! What a run has to say beside its rules: what it assumed, and why a result is imperfect.
+
+use std::fmt::{self, Display, Formatter};
+
+use itertools::Itertools;
+
+use super::ClosedWorld;
+use crate::data::{Goal, Pred};
+use crate::problem::Mode;
+
+/// Displays as a sentence or two, on one line.
+#[derive(Clone, Debug)]
+pub enum Note {
+    NoPositives,
+    /// None is listed, and the closed world adds none.
+    NoNegatives,
+    ClosedWorld {
+        world: ClosedWorld,
+        listed: usize,
+        used: usize,
+    },
+    InferredModes,
+    /// Another target's listed positives served as facts.
+    UsesTarget(Pred),
+    /// The rules end in cuts, so the first that applies decides the class.
+    OrderedClasses,
+    /// Positives that the theory does not prove: how many, and the first few.
+    Uncovered {
+        count: usize,
+        first: Vec<Goal>,
+    },
+    CoveredNegatives {
+        count: usize,
+        first: Vec<Goal>,
+    },
+    /// Proofs that ran out of budget.
+    Unknown {
+        count: usize,
+    },
+    /// No literal tried separates these two. `unused` holds modes that would let rules see more.
+    Indistinguishable {
+        positive: Goal,
+        negative: Goal,
+        unused: Vec<Mode>,
+    },
+    /// A setting that refused candidates, and its value.
+    Limit {
+        key: &'static str,
+        value: usize,
+    },
+    /// A rule that was not searched further, because its join is too large.
+    Skipped {
+        rule: String,
+    },
+    /// The search ended by itself, and no more rules were worth their length.
+    NotWorthIt {
+        unused: Vec<Mode>,
+    },
+}
+
+impl Display for Note {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let some = |count: usize, first: &[Goal]| {
+            let more = if count > first.len() { format!(" and {} more", count - first.len()) } else { String::new() };
+            format!("{}{more}", first.iter().join(", "))
+        };
+        let no_mode = |unused: &[Mode]| match &unused.iter().map(Mode::pred).collect_vec()[..] {
+            [] => String::new(),
+            [pred] => format!(" {pred} has no mode."),
+            preds => format!(
+                " {} have no mode.",
+                preds.iter().take(5).join(", ") + if preds.len() > 5 { " and others" } else { "" }
+            ),
+        };
+        match self {
+            Note::NoPositives => write!(f, "There are no positive examples to learn from."),
+            Note::NoNegatives => {
+                write!(f, "There are no negatives, so nothing limits the rules. Add some with neg(...).")
+            }
+            Note::ClosedWorld { world, listed, used } => {
+                let start = if *listed == 0 {
+                    "There are no negatives; the".into()
+                } else {
+                    format!("To {listed} listed negatives, the")
+                };
+                write!(f, "{start} closed world adds {}", world.total.saturating_sub(*listed as u128))?;
+                if world.sampled { write!(f, ", and the counts are of a sample of {used}.") } else { write!(f, ".") }
+            }
+            Note::InferredModes => write!(f, "There are no body modes; they were inferred from the data."),
+            Note::UsesTarget(pred) => write!(f, "The listed positives of {pred} served as its facts."),
+            Note::OrderedClasses => write!(f, "The first rule that applies decides the class."),
+            Note::Uncovered { count, first } => write!(f, "Exceptions, which no rule covers: {}.", some(*count, first)),
+            Note::CoveredNegatives { count, first } => {
+                write!(f, "Negatives that are covered, perhaps noise: {}.", some(*count, first))
+            }
+            Note::Unknown { count } => write!(f, "{count} proofs ran out of budget, so those examples are unknown."),
+            Note::Indistinguishable { positive, negative, unused } => {
+                write!(
+                    f,
+                    "The positive {positive} and the negative {negative} look the same under these modes.{}",
+                    no_mode(unused)
+                )
+            }
+            Note::Limit { key, value } => {
+                write!(f, "The limit {key} = {value} refused candidates; raising it may help.")
+            }
+            Note::Skipped { rule } => write!(f, "Skipped, because its join is too large: {rule}"),
+            Note::NotWorthIt { unused } => {
+                write!(f, "No change that was found would save more bits than it takes to write.{}", no_mode(unused))
+            }
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! A pool of rules, and the set of them with the shortest description.
+//!
+//! Covering is greedy and keeps its early mistakes. Choosing from all the rules that were met undoes them.
+
+use itertools::Itertools;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::cost::{is_allowed, is_perfect, theory_length};
+use super::polish::{Changes, polish};
+use super::{Aim, Found, Lattice, Pick};
+use crate::learn::engine::{Bits, Engine, Limit, Mass, Orders, Window};
+
+const EPSILON: f64 = 1e-6;
+
+pub(super) struct Pool {
+    /// No two cover the same examples.
+    pub rules: Vec<Found>,
+    by_cover: FxHashMap<Bits, usize>,
+    /// The best theory so far.
+    pub chosen: Vec<usize>,
+}
+
+impl Pool {
+    /// Starts from a theory that was found on any window.
+    pub fn new(lattice: &mut Lattice, theory: &[Found]) -> Pool {
+        let mut pool = Pool { rules: Vec::new(), by_cover: FxHashMap::default(), chosen: Vec::new() };
+        pool.chosen = pool.adopt(lattice, theory);
+        pool
+    }
+
+    /// Adds those of some rules from another window that the settings allow.
+    pub fn adopt(&mut self, lattice: &mut Lattice, rules: &[Found]) -> Vec<usize> {
+        let adopted = lattice.adopt(rules).into_iter();
+        let allowed = adopted.filter(|rule| is_allowed(lattice.engine.settings, lattice.window.mass(&rule.cover)));
+        allowed.map(|rule| self.add(rule)).unique().collect()
+    }
+
+    pub fn add(&mut self, rule: Found) -> usize {
+        let position = *self.by_cover.entry(rule.cover.clone()).or_insert(self.rules.len());
+        match self.rules.get_mut(position) {
+            None => self.rules.push(rule),
+            Some(known) if rule.body.bits() < known.body.bits() && rule.orders & known.orders == known.orders => {
+                *known = rule
+            }
+            Some(known)
+                if known.orders != Orders::MAX && rule.body.bits() < known.body.bits()
+                    || rule.orders != known.orders =>
+            {
+                self.rules.push(rule);
+                return self.rules.len() - 1;
+            }
+            Some(_) => {}
+        }
+        position
+    }
+
+    pub fn theory(&self) -> Vec<Found> {
+        self.chosen.iter().map(|&rule| self.rules[rule].clone()).collect()
+    }
+
+    /// The aim of one more rule beside `theory`.
+    pub fn aim<'w>(&self, window: &'w Window, theory: &[usize], pick: Pick) -> Aim<'w> {
+        let mut live = window.all.clone();
+        theory.iter().for_each(|&rule| live.difference_with(&self.rules[rule].cover));
+        Aim::new(window, pick, live, theory.iter().fold(Orders::MAX, |orders, &rule| orders & self.rules[rule].orders))
+    }
+
+    pub fn covered(&self, window: &Window, theory: &[usize]) -> Mass {
+        window.total - self.aim(window, theory, Pick::Shortest).total
+    }
+
+    pub fn bits(&self, theory: &[usize]) -> f64 {
+        theory.iter().map(|&rule| self.rules[rule].body.bits()).sum()
+    }
+
+    pub fn length(&self, window: &Window, theory: &[usize]) -> f64 {
+        if theory.iter().fold(Orders::MAX, |orders, &rule| orders & self.rules[rule].orders) == 0 {
+            return f64::INFINITY;
+        }
+        theory_length(window, self.covered(window, theory), self.bits(theory))
+    }
+
+    pub fn is_perfect(&self, window: &Window) -> bool {
+        is_perfect(window, self.covered(window, &self.chosen))
+    }
+
+    /// Searches locally from the chosen theory, from nothing and from `start`, and chooses the shortest.
+    pub fn choose(&mut self, lattice: &Lattice, start: Vec<usize>) {
+        let (engine, window) = (lattice.engine, &*lattice.window);
+        let starts = [self.chosen.clone(), start, Vec::new()].into_iter().unique().collect_vec();
+        let ends: Vec<_> = starts.into_par_iter().map(|start| self.descend(engine, window, start)).collect();
+        self.chosen = ends.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, theory)| theory).unwrap_or_default();
+    }
+
+    /// Polishes each chosen rule beside the others, and chooses again.
+    pub fn settle(&mut self, lattice: &mut Lattice, changes: Changes) {
+        let window = lattice.window.clone();
+        for position in 0..self.chosen.len() {
+            let mut others = self.chosen.clone();
+            let rule = self.rules[others.remove(position)].clone();
+            let polished = polish(lattice, &self.aim(&window, &others, Pick::Shortest), rule, changes);
+            self.chosen[position] = self.add(polished);
+        }
+        self.choose(lattice, Vec::new());
+    }
+
+    fn descend(&self, engine: &Engine, window: &Window, mut theory: Vec<usize>) -> (f64, Vec<usize>) {
+        self.fill(engine, window, &mut theory, None);
+        let (mut length, mut position, mut unchanged) = (self.length(window, &theory), 0, 0);
+        while unchanged < theory.len() {
+            position = (position + 1) % theory.len();
+            let mut trial = theory.clone();
+            let removed = trial.remove(position);
+            self.fill(engine, window, &mut trial, Some(removed));
+            self.trim(window, &mut trial);
+            unchanged += 1;
+            if self.length(window, &trial) < length - EPSILON {
+                (length, theory, unchanged) = (self.length(window, &trial), trial, 0);
+            }
+        }
+        (length, theory)
+    }
+
+    /// Adds the rule that shortens the theory most, for as long as one does.
+    fn fill(&self, engine: &Engine, window: &Window, theory: &mut Vec<usize>, banned: Option<usize>) {
+        loop {
+            let aim = self.aim(window, theory, Pick::Shortest);
+            engine.spend(self.rules.len() * (8 + window.words() / 8));
+            match self.best(window, &aim, banned) {
+                Some((rule, worth)) if worth > EPSILON && engine.allows(Limit::Clauses, theory.len() + 1) => {
+                    theory.push(rule)
+                }
+                _ => return,
+            }
+        }
+    }
+
+    /// The rule that is worth most to `aim`, and its worth.
+    pub fn best(&self, window: &Window, aim: &Aim, banned: Option<usize>) -> Option<(usize, f64)> {
+        let mut best = (None, f64::NEG_INFINITY);
+        for (position, rule) in
+            self.rules.iter().enumerate().filter(|&(at, rule)| Some(at) != banned && rule.orders & aim.orders != 0)
+        {
+            let p = window.positives_in_both(&rule.cover, &aim.live);
+            if p > 0.0 {
+                let worth = aim.worth(
+                    aim.pick,
+                    Mass { p, n: window.negatives_in_both(&rule.cover, &aim.live) },
+                    rule.body.bits(),
+                );
+                best = if worth > best.1 { (Some(position), worth) } else { best };
+            }
+        }
+        Some((best.0?, best.1))
+    }
+
+    /// Drops the rules that the others have made needless.
+    fn trim(&self, window: &Window, theory: &mut Vec<usize>) {
+        let (mut once, mut twice) = (window.empty_set(), window.empty_set());
+        for &rule in theory.iter() {
+            twice |= &(&once & &self.rules[rule].cover);
+            once |= &self.rules[rule].cover;
+        }
+        let (covered, bits, alone) = (window.mass(&once), self.bits(theory), &once ^ &twice);
+        let without = |&rule: &usize| {
+            let rule = &self.rules[rule];
+            theory_length(window, covered - window.mass_of_both(&rule.cover, &alone), bits - rule.body.bits())
+        };
+        if let Some(position) = theory.iter().map(without).position_min_by(f64::total_cmp)
+            && without(&theory[position]) < theory_length(window, covered, bits)
+        {
+            theory.remove(position);
+            self.trim(window, theory);
+        }
+    }
+}
