@@ -2,27 +2,29 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
 
+use itertools::Itertools;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
-use super::read_text;
+use super::registry::{FORMATS, Format};
+use super::request::{Request, Stamps};
+use super::table;
 use crate::problem::{Import, ImportKind, Loader, Problem, Source};
 use crate::syntax::Document;
-
-const MAX_FILE_BYTES: u64 = 2 << 30;
 
 /// Clones share what was read from disk, and each has its own buffers.
 #[derive(Clone, Default)]
 pub struct Files {
     /// Open documents by [`Files::identity`]. They win over the disk.
     pub buffers: FxHashMap<PathBuf, Arc<Source>>,
-    read: Arc<Mutex<FxHashMap<Import, (Stamp, Arc<Source>)>>>,
+    read: Arc<Mutex<FxHashMap<Import, Cached>>>,
 }
 
-/// Changes when the file does.
-type Stamp = (Option<SystemTime>, u64);
+struct Cached {
+    source: Arc<Source>,
+    stamps: Stamps,
+}
 
 impl Files {
     /// The one path that stands for a file, however it is reached.
@@ -30,11 +32,27 @@ impl Files {
         path.canonicalize().unwrap_or_else(|_| path.to_owned())
     }
 
-    /// The problem at `path`, or why its file cannot be read.
+    /// The problem at `path`, in any format, or why it cannot be read.
     pub fn open(&self, path: &Path) -> Result<Problem, String> {
-        let root = self.load(&Import { path: path.to_owned(), kind: ImportKind::Include })?;
-        Ok(Problem::new(root, self, None))
+        self.open_with_target(path, None)
     }
+
+    /// `column` is what to learn, if `path` is a table or a database.
+    pub fn open_with_target(&self, path: &Path, column: Option<&str>) -> Result<Problem, String> {
+        let import = match Format::of(path) {
+            Some(format) => format.import(path, column),
+            None if path.is_dir() => return Err(unrecognised("this folder")),
+            None => Import { path: path.to_owned(), kind: ImportKind::Include },
+        };
+        Ok(Problem::new(self.load(&import)?, self, None))
+    }
+}
+
+pub(super) fn unrecognised(what: &str) -> String {
+    format!(
+        "{what} is not in a known format; expected {}",
+        FORMATS.iter().map(|format| format.description).join(", or ")
+    )
 }
 
 impl Loader for Files {
@@ -43,29 +61,21 @@ impl Loader for Files {
         if let Some(buffer) = self.buffers.get(&import.path).filter(|_| import.kind == ImportKind::Include) {
             return Ok(buffer.clone());
         }
-        let stamp = stamp(&import.path)?;
-        if let Some((_, source)) = self.read.lock().get(&import).filter(|(known, _)| *known == stamp) {
-            return Ok(source.clone());
+        if let Some(cached) = self.read.lock().get(&import).filter(|cached| cached.stamps.are_current()) {
+            return Ok(cached.source.clone());
         }
-        let text = read_text(&import.path).map_err(|error| error.to_string())?;
-        let document = match &import.kind {
-            ImportKind::Include => Document::parse(text),
-            ImportKind::Table { .. } => return Err("tables cannot be read".into()),
-        };
-        let source = Arc::new(Source { path: import.path.clone(), document });
-        self.read.lock().insert(import, (stamp, source.clone()));
+        let path = &import.path;
+        let mut request = Request::new(path, import.kind.options());
+        let source = Arc::new(match import.kind {
+            ImportKind::Include => Source::new(path.clone(), Document::parse(request.text(path)?)),
+            ImportKind::Table { name, .. } => table::read(&mut request, Some(name))?,
+            ImportKind::Foreign { format, .. } => (Format::named(format)?.read)(&mut request)?,
+        });
+        let cached = Cached { source: source.clone(), stamps: request.finish() };
+        let mut read = self.read.lock();
+        // Each keystroke in a directive's options asks for another reading. Keep only those in use.
+        read.retain(|other, cached| other.path != import.path || Arc::strong_count(&cached.source) > 1);
+        read.insert(import, cached);
         Ok(source)
     }
-}
-
-/// Refuses what is not an ordinary file before opening it, since opening a pipe can block.
-fn stamp(path: &Path) -> Result<Stamp, String> {
-    let metadata = path.metadata().map_err(|error| error.to_string())?;
-    if !metadata.is_file() {
-        return Err("it is not an ordinary file".into());
-    }
-    if metadata.len() > MAX_FILE_BYTES {
-        return Err(format!("it is larger than the limit of {} GiB", MAX_FILE_BYTES >> 30));
-    }
-    Ok((metadata.modified().ok(), metadata.len()))
 }

@@ -47,7 +47,7 @@ impl Workspace {
     }
 
     pub fn change(&mut self, path: &Path, document: Document) {
-        self.files.buffers.insert(path.to_owned(), Arc::new(Source { path: path.to_owned(), document }));
+        self.files.buffers.insert(path.to_owned(), Arc::new(Source::new(path.to_owned(), document)));
     }
 
     pub fn close(&mut self, path: &Path) {

@@ -48,6 +48,16 @@ impl Problem {
                 self.directives.push(Directive { place, goal: goal.clone() });
             }
         }
+        source.companions.iter().for_each(|companion| _ = self.add(companion.clone(), open, loader));
+    }
+
+    fn add(&mut self, source: Arc<Source>, open: &mut Vec<FileId>, loader: &dyn Loader) -> FileId {
+        let file = self.sources.len();
+        self.sources.push(source);
+        open.push(file);
+        self.read_directives(open, loader);
+        open.pop();
+        file
     }
 
     fn import(&mut self, import: Import, place: Place, open: &mut Vec<FileId>, loader: &dyn Loader) {
@@ -68,12 +78,7 @@ impl Problem {
                 }
                 return known;
             }
-            let file = self.sources.len();
-            self.sources.push(source);
-            open.push(file);
-            self.read_directives(open, loader);
-            open.pop();
-            file
+            self.add(source, open, loader)
         });
         self.imports.push((import, place, file));
     }

@@ -14,6 +14,7 @@ pub const DIRECTIVES: &[(&str, &str, &str)] = &[
     ("continuous", "continuous(price)", "Gives a type's numbers thresholds and comparisons."),
     ("include", "include('facts.pl')", "Reads another file, relative to this one, in the same syntax."),
     ("table_file", "table_file(passenger, 'titanic.csv')", "Reads the rows of a CSV or TSV file as facts."),
+    ("import", "import(aleph, 'trains.b')", "Reads another system's problem, or a database."),
     ("dynamic", "dynamic(likes/2)", "Declares a predicate that may have no clauses."),
     ("discontiguous", "discontiguous(likes/2)", "Accepted for Prolog's sake. Clauses may always be in any order."),
     ("table", "table(path/2)", "Marks a recursive predicate that Prolog should table."),
@@ -76,12 +77,16 @@ impl Problem {
         };
         match (name, args) {
             ("include", [file]) => return import(file, ImportKind::Include),
-            ("table_file", [table, file, options @ ..]) if options.len() <= 1 => {
-                let name = table.to_term().filter(|name| name.as_atom().is_some()).ok_or_else(|| malformed(table))?;
+            ("table_file" | "import", [first, file, options @ ..]) if options.len() <= 1 => {
+                let atom = first.to_term().filter(|atom| atom.as_atom().is_some()).ok_or_else(|| malformed(first))?;
                 let list = |node: &Node| Some(node.to_term()?.unlist()).filter(|(_, tail)| *tail == Term::NIL);
                 let options =
                     options.first().map_or(Ok(Vec::new()), |node| Ok(list(node).ok_or_else(|| malformed(node))?.0))?;
-                return import(file, ImportKind::Table { name, options });
+                let kind = match name {
+                    "import" => ImportKind::Foreign { format: atom, options },
+                    _ => ImportKind::Table { name: atom, options },
+                };
+                return import(file, kind);
             }
             ("modeh" | "modeb", [recall @ .., atom]) if recall.len() <= 1 => {
                 let is_recall = |term: Term| term.as_int().is_some_and(|n| n > 0) || term.as_atom() == Some("*");

@@ -9,6 +9,7 @@ mod conform;
 mod directive;
 mod fingerprint;
 mod mode;
+mod schema;
 mod settings;
 mod source;
 mod table;
@@ -21,6 +22,7 @@ pub use conform::{Breach, Fault, Typing, conform};
 pub use directive::{DIRECTIVES, Directive, Reason, Rejected};
 pub use fingerprint::Fingerprint;
 pub use mode::{Mode, ModeDeclaration, Sign, Slot};
+pub use schema::{Column, ColumnKind, Schema, Shape, Target};
 pub use settings::{SETTINGS, Search, Setting, SettingError, Settings};
 pub use source::{FileId, Import, ImportKind, Loader, Place, Source};
 pub use table::Table;
@@ -167,6 +169,11 @@ impl Problem {
     pub fn modes(&self) -> (Vec<Mode>, Vec<Mode>) {
         let modes = |declared: &[ModeDeclaration]| declared.iter().map(|declared| declared.mode.clone()).collect();
         (modes(&self.head_modes), modes(&self.body_modes))
+    }
+
+    /// The tables that it reads.
+    pub fn schemas(&self) -> impl Iterator<Item = &Schema> {
+        self.sources.iter().flat_map(|source| &source.tables)
     }
 
     /// A predicate's clauses other than ground background facts. For a target, its theory.

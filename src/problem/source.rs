@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::Schema;
 use crate::data::Term;
 use crate::syntax::{Document, Span};
 
@@ -10,11 +11,19 @@ use crate::syntax::{Document, Span};
 pub struct Source {
     pub path: PathBuf,
     pub document: Document,
+    /// The other files of a problem that another system keeps in several.
+    pub companions: Vec<Arc<Source>>,
+    /// The tables that its facts stand for.
+    pub tables: Vec<Schema>,
 }
 
 impl Source {
+    pub fn new(path: PathBuf, document: Document) -> Source {
+        Source { path, document, companions: Vec::new(), tables: Vec::new() }
+    }
+
     pub fn parse(path: PathBuf, text: &str) -> Source {
-        Source { path, document: Document::parse(text.into()) }
+        Source::new(path, Document::parse(text.into()))
     }
 }
 
@@ -45,7 +54,24 @@ pub struct Import {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ImportKind {
     Include,
-    Table { name: Term, options: Vec<Term> },
+    Table {
+        name: Term,
+        options: Vec<Term>,
+    },
+    /// Another system's problem, or a database.
+    Foreign {
+        format: Term,
+        options: Vec<Term>,
+    },
+}
+
+impl ImportKind {
+    pub fn options(&self) -> &[Term] {
+        match self {
+            ImportKind::Include => &[],
+            ImportKind::Table { options, .. } | ImportKind::Foreign { options, .. } => options,
+        }
+    }
 }
 
 pub trait Loader {

@@ -1,0 +1,137 @@
+//! CSV and TSV files, and the parts of reading a table that SQLite shares.
+
+mod cells;
+mod column;
+mod grid;
+mod new_rows;
+mod numbers;
+mod options;
+mod relations;
+mod separator;
+
+use std::path::Path;
+
+pub(super) use cells::Cells;
+pub(super) use column::Values;
+pub use new_rows::NewRows;
+pub(super) use numbers::Notation;
+pub use options::TABLE_OPTIONS;
+pub(super) use options::{Options, target_option};
+pub(super) use relations::Relations;
+
+use super::names::Names;
+use super::registry::{Format, has_extension};
+use super::request::Request;
+use super::statements::{Statements, doubtful, listing, malformed, plain};
+use crate::data::Term;
+use crate::problem::{ColumnKind, Shape, Source};
+use crate::syntax::{Mistake, Span};
+use grid::Grid;
+
+pub(super) const FORMAT: Format = Format {
+    name: "csv",
+    description: "a CSV or TSV file",
+    recognises: is_table,
+    read: |request| read(request, None),
+    takes_target: true,
+};
+
+pub fn is_table(path: &Path) -> bool {
+    has_extension(path, &["csv", "tsv", "tab"])
+}
+
+/// `name` is that of a `table_file` directive. Without one, the table is a whole problem.
+pub(super) fn read(request: &mut Request, name: Option<Term>) -> Result<Source, String> {
+    let (path, options) = (request.path, Options::read(request.options)?);
+    let text = request.text(path)?;
+    let mut out = Statements::default();
+    let (grid, notation) = match read_grid(&text.to_string(), &options) {
+        Ok(read) => read,
+        Err(mistake) => {
+            out.report(mistake);
+            return Ok(out.finish(path, text));
+        }
+    };
+    let Grid { header, columns, rows, remarks, .. } = grid;
+    remarks.into_iter().for_each(|remark| out.report(remark));
+    if rows.is_empty() && options.target.is_some() {
+        out.report(malformed(header, "this table has a header but no rows"));
+        return Ok(out.finish(path, text));
+    }
+
+    let headers: Vec<String> = columns.iter().map(|column| column.header.clone()).collect();
+    let kinds = options.kinds_of(&headers)?;
+    let read = |(at, cells)| Values::read(cells, notation, at == 0, kinds[at]);
+    let mut values: Vec<Values> = columns.into_iter().enumerate().map(read).collect();
+    let shape = if options.columns || name.is_none() { Shape::Columns } else { Shape::Rows };
+    if shape == Shape::Rows {
+        values.retain(|values| values.column.kind != ColumnKind::Ignored);
+    }
+
+    // The table to learn from gets the short names. Other tables' columns might clash with them.
+    let prefix = name.filter(|_| options.target.is_none()).map(plain).unwrap_or_default();
+    let table = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let mut names = Names::default();
+    names.reserve(name.unwrap_or(Term::NIL));
+    let mut relations = Relations::new(table.clone(), Term::NIL, shape, values, &prefix, &mut names);
+    relations.schema.name = name.unwrap_or_else(|| names.claim(&table, "row", 1));
+    if let Some((column, value)) = options.target_in(&headers)? {
+        relations.learn(column, value, &mut names)?;
+    } else if name.is_none() {
+        out.report(no_target(header, &headers));
+    }
+    if shape == Shape::Columns {
+        let declared = options.key.as_ref().map(|key| options::find_column(&headers, key)).transpose()?;
+        relations.schema.key = declared.or_else(|| natural_key(&relations));
+        if let Some(mistake) = declared.and_then(|key| bad_key(&relations.values[key], &rows)) {
+            out.report(mistake);
+        }
+    }
+    relations.declare(&mut out, header, |row| rows[row]);
+    relations.fill(&mut out, |row| rows[row]);
+    Ok(Source { tables: vec![relations.schema], ..out.finish(path, text) })
+}
+
+fn read_grid(text: &str, options: &Options) -> Result<(Grid, Notation), Mistake> {
+    let grid = Grid::read(text, options)?;
+    let notation = options.decimal.map_or_else(|| Notation::of(&grid.columns, grid.separator), Ok);
+    let notation = notation.map_err(|(column, code)| {
+        let cells = &grid.columns[column];
+        let (text, header) = (&cells.texts[code], &cells.header);
+        let [point, comma] =
+            [Notation::Point, Notation::Comma].map(|notation| notation.read(text).map(plain).unwrap_or_default());
+        let message = format!(
+            "`{text}` in column `{header}` has two readings: {point} with a decimal point, or {comma} with a decimal \
+             comma; write one number so that it tells, or give `table_file` the option `decimal('.')` or `decimal(',')`"
+        );
+        Mistake::error("ambiguous-input", grid.rows[cells.first_row(code)], message)
+    })?;
+    Ok((grid, notation))
+}
+
+pub(super) fn no_target(span: Span, columns: &[String]) -> Mistake {
+    doubtful(span, format!("no column is the target; name one with `--target`, from {}", listing(columns)))
+}
+
+/// An identifier that every row has to itself, and by preference one that is called so.
+fn natural_key(relations: &Relations) -> Option<usize> {
+    let keys = relations.values.iter().enumerate().filter(|&(at, values)| {
+        values.column.kind == ColumnKind::Identifier
+            && values.is_unique()
+            && relations.schema.target.is_none_or(|target| target.column != at)
+    });
+    keys.min_by_key(|(_, values)| !column::names_an_identifier(&values.column.header)).map(|(at, _)| at)
+}
+
+/// The first row whose key is missing or taken.
+fn bad_key(key: &Values, rows: &[Span]) -> Option<Mistake> {
+    let (mut seen, header) = (rustc_hash::FxHashMap::default(), &key.column.header);
+    rows.iter().enumerate().find_map(|(row, &span)| {
+        let Some(value) = key.get(row) else {
+            return Some(malformed(span, format!("this row has no value in the key column `{header}`")));
+        };
+        let earlier = seen.insert(value, span)?;
+        let message = format!("the key column `{header}` holds `{}` twice", plain(value));
+        Some(malformed(span, message).with_related(earlier, "it is here first"))
+    })
+}
