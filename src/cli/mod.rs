@@ -2,6 +2,7 @@
 
 mod check;
 mod console;
+mod convert;
 mod fmt;
 mod input;
 mod render;
@@ -31,6 +32,7 @@ Exit status: 0 done, 1 the input has errors, 2 wrong usage.";
 enum Command {
     Check(check::Check),
     Fmt(fmt::Fmt),
+    Convert(convert::Convert),
     /// Serve the Language Server Protocol on standard input and output
     Lsp {
         /// Ignored; some editors always pass it
@@ -48,6 +50,7 @@ pub fn run() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Check(command) => command.run(),
         Command::Fmt(command) => command.run(),
+        Command::Convert(command) => command.run(),
         Command::Lsp { .. } => match crate::lsp::serve() {
             Ok(status) => return status,
             Err(error) => Err(Failure::Input(error.to_string())),
