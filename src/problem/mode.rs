@@ -94,7 +94,7 @@ impl ModeDeclaration {
                     "a mode holds no variables; write `+type`, `-type`, `?type` or `#type`",
                 ));
             }
-            let (symbol, [ty]) = node.as_named().filter(|_| node.span != atom.span)? else { return None };
+            let (symbol, [ty]) = node.as_named().filter(|_| !std::ptr::eq(node, atom))? else { return None };
             let sign = Sign::ALL.into_iter().find(|sign| sign.symbol() == symbol)?;
             let Some(ty) = ty.to_term() else {
                 fault.get_or_insert((ty.span, "a type's name starts with a lower-case letter"));
