@@ -39,7 +39,7 @@ pub struct Coverage {
 }
 
 impl Covered {
-    fn new(len: usize) -> Covered {
+    pub(super) fn new(len: usize) -> Covered {
         Covered { proved: FixedBitSet::with_capacity(len), unknown: FixedBitSet::with_capacity(len), stuck: None }
     }
 
@@ -122,7 +122,7 @@ impl Program {
         Ok(prefixes)
     }
 
-    fn cover(
+    pub(super) fn cover(
         &self,
         clauses: &[&Clause],
         examples: &Relation,
@@ -201,7 +201,7 @@ impl<'a> Trial<'a> {
     }
 }
 
-fn add_new(known: &mut Vec<Pred>, found: &[Pred]) {
+pub(super) fn add_new(known: &mut Vec<Pred>, found: &[Pred]) {
     for pred in found {
         if !known.contains(pred) {
             known.push(*pred);

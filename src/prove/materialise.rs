@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::change::is_unchanged;
 use super::heap::Cells;
 use super::machine::Machine;
 use super::stuck::Run;
@@ -43,7 +44,7 @@ impl Program {
         let mut known = self.slot(slot).materialised.lock();
         if known.is_none() {
             let rests_on = self.below([pred], false);
-            let relation = match self.is_finite(pred, &rests_on).then(|| self.list(pred, &rests_on, interrupt)) {
+            let relation = match self.is_finite(pred, &rests_on).then(|| self.list(pred, interrupt)) {
                 Some(Err(Stuck::Interrupted(_))) => return None,
                 listed => listed.and_then(Result::ok).map(Arc::new),
             };
@@ -52,7 +53,9 @@ impl Program {
         known.as_ref()?.relation.clone()
     }
 
-    fn list(&self, pred: Pred, rests_on: &OrderedSet<Pred>, interrupt: &Interrupt) -> Result<Relation, Stuck> {
+    /// The distinct answers of a call with no argument bound.
+    pub fn list(&self, pred: Pred, interrupt: &Interrupt) -> Result<Relation, Stuck> {
+        let rests_on = self.below([pred], true);
         let problem = self.problem();
         let size = |predicate: &Predicate| predicate.facts.len() + predicate.table(Some(Label::Pos)).len();
         let facts: usize = rests_on.iter().filter_map(|pred| problem.predicates.get(pred)).map(size).sum();
@@ -75,28 +78,13 @@ impl Program {
 
     pub(super) fn keep_materialised(&self, previous: &Program) {
         let (old, new) = (previous.problem(), self.problem());
-        let limits =
-            |program: &Program| (program.problem().settings.proof_steps, program.problem().settings.memory_limit);
-        if limits(previous) != limits(self) {
-            return;
-        }
-        let is_unchanged = |&pred: &Pred| match (old.predicates.get(&pred), new.predicates.get(&pred)) {
-            _ if previous.is_target(pred) != self.is_target(pred) => false,
-            (Some(old), Some(new)) if self.is_target(pred) => {
-                new.table(Some(Label::Pos)).is_unchanged_from(old.table(Some(Label::Pos)))
-            }
-            (Some(old), Some(new)) => is_same_definition(old, new),
-            (old, new) => old.is_none() && new.is_none(),
-        };
         for (earlier, (pred, _)) in old.predicates.iter().enumerate().filter(|(_, (_, old))| !old.rules.is_empty()) {
             // One that another thread is still listing is not waited for.
             let kept = previous.slot(earlier).materialised.try_lock().and_then(|known| known.clone());
             if let (Some(kept), Some(slot)) = (kept, self.position(*pred))
-                && kept.rests_on.iter().all(is_unchanged)
+                && kept.rests_on.iter().all(|&pred| is_unchanged(old, new, pred))
             {
-                for &pred in kept.rests_on.iter().filter(|&&pred| previous.has_looped(pred)) {
-                    self.note_loop(pred);
-                }
+                kept.rests_on.iter().filter(|&&pred| previous.has_looped(pred)).for_each(|&pred| self.note_loop(pred));
                 *self.slot(slot).materialised.lock() = Some(kept);
             }
         }
@@ -105,12 +93,4 @@ impl Program {
 
 fn row(machine: &mut Machine, args: Cells) -> Run<smallvec::SmallVec<[Term; 4]>> {
     args.iter().map(|arg| machine.heap.intern(arg)).collect()
-}
-
-fn is_same_definition(old: &Predicate, new: &Predicate) -> bool {
-    let same_rules =
-        old.rules.iter().zip(&new.rules).all(|(a, b)| a.clause == b.clause && a.facts_before == b.facts_before);
-    new.facts.is_unchanged_from(&old.facts)
-        && (old.rules.len(), old.declared, old.tabled) == (new.rules.len(), new.declared, new.tabled)
-        && same_rules
 }

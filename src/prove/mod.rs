@@ -6,6 +6,8 @@
 mod analysis;
 mod budget;
 mod builtins;
+mod cache;
+mod change;
 mod compile;
 mod coverage;
 mod frozen;

@@ -8,6 +8,7 @@ use itertools::Itertools;
 use parking_lot::Mutex;
 
 use super::builtins::is_control;
+use super::cache::Coverages;
 use super::compile::{Callee, Code, Part, Procedure, Tabling};
 use super::materialise::Materialised;
 use crate::data::{Clause, Label, Pattern, Pred, Relation, Term};
@@ -22,6 +23,8 @@ pub struct Program {
     /// The slots that [`Program::with_theory`] replaced.
     theories: Vec<(usize, Arc<Slot>)>,
     runs_other_targets: bool,
+    /// Shared with the programs of earlier snapshots.
+    pub(super) coverages: Arc<Coverages>,
 }
 
 #[derive(Default)]
@@ -44,13 +47,15 @@ enum Role {
 }
 
 impl Program {
-    /// `previous` lends the predicates that it turned into facts, where they cannot have changed.
+    /// `previous` lends its coverage and the predicates that it turned into facts, where they cannot have changed.
     pub fn new(problem: Arc<Problem>, previous: Option<&Program>) -> Program {
         let mut slots: Vec<Slot> = problem.predicates.iter().map(|_| Slot::default()).collect();
         for slot in problem.targets.iter().filter_map(|target| problem.predicates.get_index_of(target)) {
             slots[slot].is_target = true;
         }
-        let program = Program { problem, slots: slots.into(), theories: Vec::new(), runs_other_targets: false };
+        let coverages = previous.map(|previous| previous.coverages.clone()).unwrap_or_default();
+        let program =
+            Program { problem, slots: slots.into(), theories: Vec::new(), runs_other_targets: false, coverages };
         if let Some(previous) = previous {
             program.keep_materialised(previous);
         }
@@ -74,7 +79,7 @@ impl Program {
             let Program { problem, slots, .. } = Program::new(Arc::new(problem), None);
             return Program { problem, slots, ..self.clone() }.with_theory(target, clauses);
         };
-        let mut program = self.clone();
+        let mut program = Program { coverages: Arc::default(), ..self.clone() };
         program.theories.retain(|&(other, _)| other != slot);
         program
             .theories

@@ -58,7 +58,7 @@ impl<'p> Prover<'p> {
         }
         let has_outputs = bindings.iter().zip(&is_wanted).any(|(binding, &wanted)| wanted && binding.is_none());
         let limit = if has_outputs { limit } else { limit.min(1) };
-        let mut answers = self.attempt(goal.pred(), |machine| {
+        let mut answers = self.attempt(self.subject_of(goal), |machine| {
             let vars = machine.heap.variables(bindings.len());
             for (cell, binding) in machine.heap.cells.iter_mut().zip(bindings) {
                 *cell = binding.map_or(*cell, Cell::Term);
@@ -83,6 +83,15 @@ impl<'p> Prover<'p> {
             answers.sort();
         }
         Ok(answers)
+    }
+
+    /// A question about new cases, such as `p(X), q(X)`, is about the first target that it names.
+    fn subject_of(&self, goal: &Goal) -> Pred {
+        let (program, mut target) = (self.machine.program, None);
+        if program.runs_other_targets() {
+            program.each_call(goal, &mut |pred| target = target.or(pred.filter(|&pred| program.is_target(pred))));
+        }
+        target.unwrap_or(goal.pred())
     }
 
     /// Runs a ground query. For a target that runs its theory, and never looks among its own positives.

@@ -29,13 +29,22 @@ impl Program {
         }
     }
 
-    /// The predicates that a predicate's clauses name.
-    pub(in crate::prove) fn callees(&self, pred: Pred) -> OrderedSet<Pred> {
+    /// The predicates that the goals name, at any depth.
+    pub fn called_by<'a>(&self, goals: impl IntoIterator<Item = &'a Goal>) -> OrderedSet<Pred> {
         let mut callees = OrderedSet::default();
-        for goal in self.clauses(pred).into_iter().flat_map(|clause| &clause.body) {
-            self.each_call(goal, &mut |callee| callees.extend(callee));
-        }
+        goals.into_iter().for_each(|goal| self.each_call(goal, &mut |callee| callees.extend(callee)));
         callees
+    }
+
+    /// Whether one of the goals calls a variable, and so might reach any predicate.
+    pub(in crate::prove) fn calls_unknown(&self, goals: &[Goal]) -> bool {
+        let mut is_unknown = false;
+        goals.iter().for_each(|goal| self.each_call(goal, &mut |callee| is_unknown |= callee.is_none()));
+        is_unknown
+    }
+
+    fn callees(&self, pred: Pred) -> OrderedSet<Pred> {
+        self.called_by(self.clauses(pred).into_iter().flat_map(|clause| &clause.body))
     }
 
     /// The roots and every predicate that they can reach.

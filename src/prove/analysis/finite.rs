@@ -10,10 +10,7 @@ impl Program {
     /// `rests_on` is everything that `pred` can reach.
     pub(in crate::prove) fn is_finite(&self, pred: Pred, rests_on: &OrderedSet<Pred>) -> bool {
         let rules = |pred: Pred| if self.is_target(pred) { Vec::new() } else { self.clauses(pred) };
-        let mut is_opaque = false;
-        for goal in rests_on.iter().flat_map(|&pred| rules(pred)).flat_map(|clause| &clause.body) {
-            self.each_call(goal, &mut |callee| is_opaque |= callee.is_none());
-        }
+        let is_opaque = rests_on.iter().flat_map(|&pred| rules(pred)).any(|clause| self.calls_unknown(&clause.body));
         // All are taken to be finite, and dropped until those left rest only on each other.
         let mut finite: OrderedSet<Pred> =
             rests_on.iter().copied().filter(|&pred| self.defines(pred) || Builtin::find(pred).is_none()).collect();
@@ -35,11 +32,7 @@ impl Program {
             && clause.head.args.iter().all(|arg| bound.has(arg));
         let makes_terms = walk.makes_terms || clause.head.args.iter().any(|arg| matches!(arg, Pattern::Compound(..)));
         // Recursion that makes new terms may never run out of them.
-        let recurses = || {
-            let mut callees = Vec::new();
-            clause.body.iter().for_each(|goal| self.each_call(goal, &mut |callee| callees.extend(callee)));
-            self.below(callees, false).contains(&clause.head.pred())
-        };
+        let recurses = || self.below(self.called_by(&clause.body), false).contains(&clause.head.pred());
         is_sound && !(makes_terms && recurses())
     }
 }

@@ -86,10 +86,7 @@ impl Walk<'_> {
     }
 
     fn tests_binding(&self, goal: &Goal) -> bool {
-        let mut tests = false;
-        self.program.each_call(goal, &mut |callee| {
-            tests |= matches!(callee.and_then(|pred| pred.name.as_atom()), Some("var" | "nonvar" | "ground"));
-        });
-        tests
+        let callees = self.program.called_by([goal]);
+        callees.iter().any(|pred| matches!(pred.name.as_atom(), Some("var" | "nonvar" | "ground")))
     }
 }

@@ -38,10 +38,7 @@ impl Program {
     /// The background predicates that the clauses reach and that end only when tabled: those declared so,
     /// those that loop whatever the data, and those that have looped in a proof or while being listed.
     pub fn needs_tabling(&self, clauses: &[Clause]) -> Vec<Pred> {
-        let mut callees = Vec::new();
-        for goal in clauses.iter().flat_map(|clause| &clause.body) {
-            self.each_call(goal, &mut |callee| callees.extend(callee));
-        }
+        let callees = self.called_by(clauses.iter().flat_map(|clause| &clause.body));
         let needs = |&pred: &Pred| !self.is_target(pred) && (self.has_looped(pred) || !self.loops(pred).is_empty());
         self.below(callees, false).into_iter().filter(needs).collect()
     }

@@ -1,7 +1,4 @@
-use std::sync::Arc;
-
 use super::*;
-use crate::problem::{Problem, Source};
 use crate::prove::Loop;
 
 fn listed(rules: &str) -> Option<String> {
@@ -47,16 +44,6 @@ fn a_predicate_whose_answers_depend_on_the_call_is_left_as_rules() {
 
 #[test]
 fn listed_facts_survive_an_edit_elsewhere() {
-    struct NoFiles;
-    impl crate::problem::Loader for NoFiles {
-        fn load(&self, _: &crate::problem::Import) -> Result<Arc<Source>, String> {
-            Err(String::new())
-        }
-    }
-    let after = |previous: &Program, text: &str| {
-        let source = Arc::new(Source::parse("problem.foil".into(), text));
-        Program::new(Arc::new(Problem::new(source, &NoFiles, Some(previous.problem()))), Some(previous))
-    };
     let relation = |program: &Program| program.relation(Pred::new("p", 1), &Interrupt::default()).unwrap();
     let first = Program::from_text("q(a). p(X) :- q(X), \\+ r(X).");
     let rows = relation(&first);

@@ -1,11 +1,15 @@
 mod analysis;
 mod coverage;
+mod naive;
 mod queries;
+
+use std::sync::Arc;
 
 use itertools::Itertools;
 
 use super::{Interrupt, Program, Stuck, Verdict};
 use crate::data::{Goal, Pred, Relation, Term};
+use crate::problem::Problem;
 use crate::syntax::parse_clause;
 
 fn goal(text: &str) -> (Goal, usize) {
@@ -33,4 +37,11 @@ fn ask(source: &str, query: &str) -> Result<String, Stuck> {
 fn verdict(source: &str, query: &str) -> Verdict {
     let (pred, row) = atom(query);
     Program::from_text(source).prover(&Interrupt::default()).proves(pred, &row)
+}
+
+/// The program after an edit that leaves this text.
+fn after(previous: &Program, text: &str) -> Program {
+    let source = Problem::from_text(text).sources.swap_remove(0);
+    let problem = Problem::new(source, &crate::formats::Files::default(), Some(previous.problem()));
+    Program::new(Arc::new(problem), Some(previous))
 }

@@ -1,0 +1,162 @@
+//! Keeps a theory's coverage from one snapshot to the next, so that an edit proves only what it can affect.
+
+use std::sync::Arc;
+
+use fixedbitset::FixedBitSet;
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
+
+use super::change::{has_same_limits, has_same_rules, is_unchanged};
+use super::compile::cuts;
+use super::coverage::add_new;
+use super::{Coverage, Covered, Interrupt, Interruption, Program};
+use crate::data::{Clause, Label, Pred, Relation};
+use crate::problem::Problem;
+
+/// The latest coverage of each target's examples of each kind.
+#[derive(Default)]
+pub(super) struct Coverages(Mutex<FxHashMap<(Pred, Label), Kept>>);
+
+#[derive(Clone)]
+struct Kept {
+    problem: Arc<Problem>,
+    ran_other_targets: bool,
+    clauses: Arc<[Clause]>,
+    examples: Arc<Relation>,
+    coverage: Arc<Coverage>,
+}
+
+impl Program {
+    /// As [`Program::coverage`], reusing what this or an earlier snapshot found for examples of the same kind.
+    pub fn cached_coverage(
+        &self,
+        target: Pred,
+        kind: Label,
+        examples: &Arc<Relation>,
+        interrupt: &Interrupt,
+    ) -> Result<Arc<Coverage>, Interruption> {
+        let (clauses, known) = (self.clauses(target), self.coverages.0.lock().get(&(target, kind)).cloned());
+        let coverage = match known.filter(|kept| kept.ran_other_targets == self.runs_other_targets()) {
+            Some(kept) if Arc::ptr_eq(&kept.problem, self.problem()) && Arc::ptr_eq(&kept.examples, examples) => {
+                return Ok(kept.coverage);
+            }
+            Some(kept) => self.update(target, &kept, examples, interrupt)?,
+            None => Arc::new(self.coverage(target, examples, interrupt)?),
+        };
+        let kept = Kept {
+            problem: self.problem().clone(),
+            ran_other_targets: self.runs_other_targets(),
+            clauses: clauses.into_iter().cloned().collect(),
+            examples: examples.clone(),
+            coverage: coverage.clone(),
+        };
+        let mut all = self.coverages.0.lock();
+        all.retain(|&(other, _), _| self.is_target(other));
+        all.insert((target, kind), kept);
+        Ok(coverage)
+    }
+
+    fn update(
+        &self,
+        target: Pred,
+        kept: &Kept,
+        examples: &Relation,
+        interrupt: &Interrupt,
+    ) -> Result<Arc<Coverage>, Interruption> {
+        let (clauses, edit) = (self.clauses(target), Edit::between(&kept.examples, examples));
+        let mut sources = self.unaffected(target, &clauses, kept);
+        if edit.is_none() && sources.len() == kept.clauses.len() && (0..sources.len()).all(|at| sources[at] == Some(at))
+        {
+            return Ok(kept.coverage.clone());
+        }
+        // Neither a loop nor an unknown example can be traced to the part that is kept.
+        for source in &mut sources {
+            source.take_if(|&mut old| !kept.coverage.tabled.is_empty() || kept.coverage.rules[old].stuck.is_some());
+        }
+        if clauses.iter().any(|clause| clause.body.iter().any(cuts)) && sources.contains(&None) {
+            sources.fill(None);
+        }
+        let run = |are_kept: bool, among: Option<&FixedBitSet>| {
+            let chosen = clauses.iter().zip(&sources).filter(|(_, source)| source.is_some() == are_kept);
+            self.cover(&chosen.map(|(&clause, _)| clause).collect::<Vec<_>>(), examples, among, true, interrupt)
+        };
+        let (patches, fresh) = (run(true, Some(&edit.added()))?, run(false, None)?);
+        let mut coverage = Coverage { theory: Covered::new(examples.len()), rules: Vec::new(), tabled: fresh.tabled };
+        add_new(&mut coverage.tabled, &patches.tabled);
+        let (mut patches, mut fresh) = (patches.rules.into_iter(), fresh.rules.into_iter());
+        for source in sources {
+            let mut rule = if source.is_some() { patches.next() } else { fresh.next() }.unwrap_or_default();
+            let before = source.iter().flat_map(|&old| kept.coverage.rules[old].proved.ones());
+            rule.proved.extend(before.filter_map(|example| edit.moved(example)));
+            coverage.theory.proved |= &rule.proved;
+            coverage.theory.unknown |= &rule.unknown;
+            coverage.rules.push(rule);
+        }
+        coverage.theory.unknown.difference_with(&coverage.theory.proved);
+        let first = coverage.theory.unknown.minimum();
+        let reasons = coverage.rules.iter().filter(|rule| first.is_some_and(|first| rule.unknown[first]));
+        coverage.theory.stuck = first.zip(reasons.filter_map(|rule| Some(rule.stuck?.1)).next());
+        Ok(Arc::new(coverage))
+    }
+
+    /// For each clause, its position in the kept theory, if nothing that it depends on has changed.
+    fn unaffected(&self, target: Pred, clauses: &[&Clause], kept: &Kept) -> Vec<Option<usize>> {
+        let (old, new) = (&*kept.problem, &**self.problem());
+        let has_same_theory = |pred| {
+            old.predicates.get(&pred).zip(new.predicates.get(&pred)).is_some_and(|(old, new)| has_same_rules(old, new))
+        };
+        let is_same = clauses.iter().copied().eq(kept.clauses.iter());
+        let has_cuts = clauses.iter().copied().chain(kept.clauses.iter()).any(|clause| clause.body.iter().any(cuts));
+        let positions: FxHashMap<&Clause, usize> = kept.clauses.iter().zip(0..).collect();
+        let source = |(position, &clause): (usize, &&Clause)| {
+            let rests_on = self.below(self.called_by(&clause.body), true);
+            let is_steady = |&pred: &Pred| {
+                let is_opaque = self.clauses(pred).iter().any(|clause| self.calls_unknown(&clause.body));
+                let has_same_clauses = !self.is_target(pred) || has_same_theory(pred);
+                !is_opaque && has_same_clauses && (pred == target || is_unchanged(old, new, pred))
+            };
+            let is_kept = (is_same || !has_cuts)
+                && has_same_limits(old, new)
+                && !self.calls_unknown(&clause.body)
+                && rests_on.iter().all(is_steady);
+            if is_same { Some(position) } else { positions.get(clause).copied() }.filter(|_| is_kept)
+        };
+        clauses.iter().enumerate().map(source).collect()
+    }
+}
+
+/// How one list of examples became another: all but a stretch in the middle stayed.
+struct Edit {
+    start: usize,
+    old_end: usize,
+    new_end: usize,
+    new_len: usize,
+}
+
+impl Edit {
+    fn between(old: &Relation, new: &Relation) -> Edit {
+        let shorter = old.len().min(new.len());
+        let start = if std::ptr::eq(old, new) {
+            shorter
+        } else {
+            old.rows().zip(new.rows()).take_while(|(a, b)| a == b).count()
+        };
+        let end =
+            (1..=shorter - start).take_while(|back| old.row(old.len() - back) == new.row(new.len() - back)).count();
+        Edit { start, old_end: old.len() - end, new_end: new.len() - end, new_len: new.len() }
+    }
+
+    fn is_none(&self) -> bool {
+        self.start == self.old_end && self.start == self.new_end
+    }
+
+    fn added(&self) -> FixedBitSet {
+        let mut added = FixedBitSet::with_capacity(self.new_len);
+        added.insert_range(self.start..self.new_end);
+        added
+    }
+
+    fn moved(&self, old: usize) -> Option<usize> {
+        if old < self.start { Some(old) } else { Some(old.checked_sub(self.old_end)? + self.new_end) }
+    }
+}
