@@ -1,8 +1,8 @@
 //! Fixes that several diagnostics share.
 
-use super::Fix;
+use super::{Fix, places};
 use crate::problem::{Mode, Place, Problem, Rule};
-use crate::syntax::{Node, Span};
+use crate::syntax::Span;
 
 /// Removes a statement, with its line if it has one to itself.
 pub(super) fn remove_statement(problem: &Problem, title: &str, place: Place) -> Fix {
@@ -55,30 +55,10 @@ pub fn add_body_mode(problem: &Problem, mode: &Mode) -> Fix {
     add_directive(problem, &format!("modeb({mode})"), anchor.map(|declared| declared.place))
 }
 
-/// The place of the value that the last `set` gives `key`.
-pub(super) fn setting_value(problem: &Problem, key: &str) -> Option<Place> {
-    problem.directives.iter().rev().find_map(|directive| match directive.goal.as_named()? {
-        ("set", [name, value]) if name.as_named()?.0 == key => Some(directive.place.at(value.span)),
-        _ => None,
-    })
-}
-
 /// Changes a setting where it is set, or adds the directive.
 pub(super) fn set(problem: &Problem, key: &str, value: &str) -> Fix {
-    match setting_value(problem, key) {
+    match places::setting(problem, key) {
         Some(place) => Fix::new(format!("Set `{key}` to {value}"), place, value),
         None => add_directive(problem, &format!("set({key}, {value})"), None),
     }
-}
-
-/// The place of a part of the row at `place`, or of the whole row when it has no tree.
-pub(super) fn row_part(problem: &Problem, place: Place, part: impl Fn(&Node) -> Option<Span>) -> Place {
-    let document = problem.document(place);
-    let tree = document.statement_at(place.span.start).and_then(|statement| document.tree(statement));
-    tree.as_ref().and_then(part).map_or(place, |span| place.at(span))
-}
-
-/// The atom inside `pos(...)` and its like.
-pub(super) fn example_atom(example: &Node) -> Option<&Node> {
-    example.children().next()
 }

@@ -5,10 +5,11 @@ use std::fmt::Write;
 use expect_test::Expect;
 
 use super::Diagnostic;
-use crate::problem::Problem;
+use crate::prove::{Interrupt, Program};
 
 fn diagnose(text: &str) -> Vec<Diagnostic> {
-    super::quick(&Problem::from_text(text))
+    let program = Program::from_text(text);
+    [super::quick(program.problem()), super::proved(&program, &Interrupt::default())].concat()
 }
 
 /// Compares every diagnostic with `code`: the marked text, the message, related text and the fixes' titles.

@@ -1,29 +1,40 @@
 //! Diagnostics. Each has one small file with its code, its fixes and its tests, and one line in its folder's list.
 
+mod calls;
 mod data;
 mod diagnostic;
 pub mod edits;
 #[cfg(test)]
 mod fixture;
+mod judgement;
 mod modes;
+mod notes;
+mod places;
 mod report;
 mod spelling;
 mod statements;
 mod theory;
 
 pub use diagnostic::{Diagnostic, Fix};
+use judgement::Judgement;
+pub use notes::from_notes;
 pub use report::MAX_PER_CODE;
 use report::Report;
 pub use spelling::closest;
 pub use statements::setting_meant;
 
 use crate::problem::Problem;
+use crate::prove::{Interrupt, Program};
 
 /// A check, by what it costs.
 #[derive(Clone, Copy)]
 enum Check {
     /// Runs on every keystroke, so its time must not grow with the number of rows.
     Quick(fn(&Problem, &mut Report)),
+    /// May walk the rows, or search.
+    Slow(fn(&Program, &Interrupt, &mut Report)),
+    /// Looks at what one target's theory proves.
+    Judged(fn(&Judgement, &mut Report)),
 }
 
 fn checks() -> impl Iterator<Item = Check> {
@@ -33,14 +44,25 @@ fn checks() -> impl Iterator<Item = Check> {
 /// The syntax, arity, mode and data diagnostics, in order of place. Every error is among them.
 pub fn quick(problem: &Problem) -> Vec<Diagnostic> {
     let mut report = Report::new(problem);
-    for Check::Quick(check) in checks() {
-        check(problem, &mut report);
+    for check in checks() {
+        if let Check::Quick(check) = check {
+            check(problem, &mut report);
+        }
     }
     report.finish()
 }
 
-fn is_builtin(pred: crate::data::Pred) -> bool {
-    pred.name
-        .as_atom()
-        .is_some_and(|name| !name.starts_with(char::is_alphabetic) || matches!(name, "is" | "true" | "length"))
+/// The others, which need proof or a walk over the rows. When interrupted, those found so far.
+pub fn proved(program: &Program, interrupt: &Interrupt) -> Vec<Diagnostic> {
+    let mut report = Report::new(program.problem());
+    let judgements: Vec<_> =
+        program.problem().targets.iter().filter_map(|&target| Judgement::of(program, target, interrupt)).collect();
+    for check in checks() {
+        match check {
+            Check::Slow(check) if interrupt.check().is_ok() => check(program, interrupt, &mut report),
+            Check::Judged(check) => judgements.iter().for_each(|judgement| check(judgement, &mut report)),
+            _ => {}
+        }
+    }
+    report.finish()
 }

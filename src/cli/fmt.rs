@@ -28,7 +28,7 @@ impl Fmt {
     }
 
     fn format(&self, path: &Path) -> Outcome {
-        let problem = input::open(path)?;
+        let problem = input::open(path, None)?;
         let document = &problem.sources[0].document;
         if document.is_foreign() {
             return Err(Failure::file(

@@ -1,13 +1,131 @@
 //! Opens the problem that a command works on.
 
-use std::path::Path;
+use std::io;
+use std::mem::ManuallyDrop;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::{Failure, Outcome};
-use crate::formats::Files;
-use crate::problem::Problem;
+use itertools::Itertools;
 
-/// `files` is never dropped: it keeps the data alive, since freeing that before exit only takes time.
-pub fn open(path: &Path) -> Outcome<Problem> {
-    let files = std::mem::ManuallyDrop::new(Files::default());
-    files.open(path).map_err(|why| Failure::file("read", path, why))
+use super::console::{self, counted};
+use super::{Failure, Outcome, render};
+use crate::check::{self, Diagnostic};
+use crate::data::{Pred, Term};
+use crate::formats::{Files, takes_column_target};
+use crate::problem::{Problem, SETTINGS, SettingError, Settings};
+use crate::prove::{Interrupt, Program};
+use crate::syntax::{Severity, parse_term};
+
+/// The most diagnostics with one code that are printed beside another result.
+const SHOWN_PER_CODE: usize = 3;
+
+#[derive(clap::Args)]
+pub struct Input {
+    /// A `.foil` file, or another system's problem
+    pub path: PathBuf,
+    /// Only this target; for a table, the column to learn
+    #[arg(long, value_name = "NAME/ARITY")]
+    target: Option<String>,
+    /// Override a setting
+    #[arg(long = "set", value_name = "KEY=VALUE", value_parser = read_setting)]
+    settings: Vec<(String, Term)>,
+    /// Stop after this long; 60 unless the file sets `time_limit`
+    #[arg(long, value_name = "SECONDS", value_parser = |text: &str| read_value("time_limit", text))]
+    time_limit: Option<Term>,
+    /// One for each core by default. The result is the same for any number
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+}
+
+/// A problem with no errors, and the targets to work on.
+pub struct Loaded {
+    /// Freeing the data before exit would only take time.
+    pub program: ManuallyDrop<Program>,
+    pub targets: Vec<Pred>,
+    pub interrupt: Interrupt,
+}
+
+impl Input {
+    /// Prints the problem's warnings, and fails on its errors.
+    pub fn load(&self) -> Outcome<Loaded> {
+        if let Some(threads) = self.threads {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.get()).use_current_thread();
+            pool.build_global().map_err(|error| Failure::Usage(format!("cannot start {threads} threads: {error}")))?;
+        }
+        let mut problem = open(&self.path, self.target.as_deref())?;
+        let time_limit = self.time_limit.map(|seconds| ("time_limit".into(), seconds));
+        for (key, value) in self.settings.iter().chain(&time_limit) {
+            problem.settings.set(key, *value).expect("it was tried as it was read");
+        }
+        let interrupt = on_ctrl_c();
+        complain(&problem, &check::quick(&problem))?;
+        let targets = self.targets(&problem)?;
+        Ok(Loaded { program: ManuallyDrop::new(Program::new(Arc::new(problem), None)), targets, interrupt })
+    }
+
+    fn targets(&self, problem: &Problem) -> Outcome<Vec<Pred>> {
+        if problem.targets.is_empty() {
+            let path = console::shown(&self.path);
+            return Err(Failure::Input(format!(
+                "{path} has no target; add examples such as `pos(daughter(mary, ann)).`"
+            )));
+        }
+        let Some(wanted) = self.target.as_ref().filter(|_| !takes_column_target(&self.path)) else {
+            return Ok(problem.targets.clone());
+        };
+        let is_wanted = |target: &Pred| target.to_string() == *wanted || target.name.as_atom() == Some(wanted);
+        let chosen = problem.targets.iter().copied().filter(is_wanted).collect_vec();
+        if chosen.is_empty() {
+            return Err(Failure::Usage(format!(
+                "`{wanted}` is not a target; choose from {}",
+                problem.targets.iter().join(", ")
+            )));
+        }
+        Ok(chosen)
+    }
+}
+
+/// `column` is what to learn, if `path` is a table or a database.
+pub fn open(path: &Path, column: Option<&str>) -> Outcome<Problem> {
+    Files::default().open_with_target(path, column).map_err(|why| Failure::file("read", path, why))
+}
+
+/// Prints diagnostics to standard error. With errors among them, prints only those, and fails.
+pub fn complain(problem: &Problem, diagnostics: &[Diagnostic]) -> Outcome {
+    let errors = diagnostics.iter().filter(|found| found.severity == Severity::Error).cloned().collect_vec();
+    let text =
+        render::text(problem, if errors.is_empty() { diagnostics } else { &errors }, SHOWN_PER_CODE, &io::stderr());
+    text.strip_suffix('\n').into_iter().for_each(console::note);
+    if errors.is_empty() {
+        Ok(())
+    } else {
+        Err(Failure::Input(format!("stopped by {}", counted(errors.len(), "error"))))
+    }
+}
+
+/// Ctrl-C cancels it, and a second one ends the process. No thread is started.
+fn on_ctrl_c() -> Interrupt {
+    let interrupt = Interrupt::default();
+    // Without the handlers Ctrl-C still ends the process, so a failure to set them needs no message.
+    _ = signal_hook::flag::register_conditional_default(signal_hook::consts::SIGINT, interrupt.flag());
+    _ = signal_hook::flag::register(signal_hook::consts::SIGINT, interrupt.flag());
+    interrupt
+}
+
+fn read_setting(text: &str) -> Result<(String, Term), String> {
+    let (key, value) = text.split_once('=').ok_or("write it as KEY=VALUE")?;
+    Ok((key.trim().into(), read_value(key.trim(), value)?))
+}
+
+fn read_value(key: &str, text: &str) -> Result<Term, String> {
+    let value = parse_term(text).ok().and_then(|node| node.to_term()).unwrap_or(Term::NIL);
+    Settings::default().set(key, value).map(|()| value).map_err(|error| match (error, check::setting_meant(key)) {
+        (SettingError::BadValue { expects }, _) => format!("`{key}` must be {expects}"),
+        (_, Some(guess)) => format!("there is no setting `{key}`; did you mean `{guess}`?"),
+        _ => format!(
+            "there is no setting `{key}`; choose from {}",
+            SETTINGS.iter().map(|setting| setting.key).join(", ")
+        ),
+    })
 }

@@ -5,6 +5,8 @@ mod console;
 mod convert;
 mod fmt;
 mod input;
+mod learn;
+mod progress;
 mod render;
 
 use std::process::ExitCode;
@@ -30,6 +32,7 @@ Exit status: 0 done, 1 the input has errors, 2 wrong usage.";
 
 #[derive(Subcommand)]
 enum Command {
+    Learn(learn::Learn),
     Check(check::Check),
     Fmt(fmt::Fmt),
     Convert(convert::Convert),
@@ -48,6 +51,7 @@ enum Command {
 
 pub fn run() -> ExitCode {
     let outcome = match Arguments::parse().command {
+        Command::Learn(command) => command.run(),
         Command::Check(command) => command.run(),
         Command::Fmt(command) => command.run(),
         Command::Convert(command) => command.run(),

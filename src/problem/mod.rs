@@ -144,15 +144,6 @@ impl Problem {
         self.predicates.values().flat_map(|predicate| &predicate.rules)
     }
 
-    /// Visits each goal that a rule's body calls.
-    pub fn each_call(&self, mut visit: impl FnMut(&Rule, Pred, &Node)) {
-        for rule in self.all_rules() {
-            for goal in rule.node.iter().flat_map(|node| node.head_and_body().1) {
-                goal.each_call(&mut |call| call.as_call().into_iter().for_each(|(pred, ..)| visit(rule, pred, call)));
-            }
-        }
-    }
-
     /// The places of a predicate's ground background facts, then of its other clauses' heads.
     pub fn definitions(&self, pred: Pred) -> impl Iterator<Item = Place> {
         let count = self.predicates.get(&pred).map_or(0, |predicate| predicate.facts.len());

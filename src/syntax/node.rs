@@ -76,21 +76,6 @@ impl Node {
         parts
     }
 
-    /// Visits the goals that this goal calls, through control such as `;`, `\+` and `findall/3`.
-    pub fn each_call<'a>(&'a self, visit: &mut impl FnMut(&'a Node)) {
-        match self.as_named() {
-            Some(("," | ";" | "->" | "*->" | "forall", goals @ [_, _]))
-            | Some(("\\+" | "not" | "once" | "ignore" | "call", goals @ [_])) => {
-                goals.iter().for_each(|goal| goal.each_call(visit));
-            }
-            Some(("findall" | "bagof" | "setof" | "aggregate_all", [_, goal, _]) | ("^", [_, goal])) => {
-                goal.each_call(visit);
-            }
-            Some(_) => visit(self),
-            None => {}
-        }
-    }
-
     /// The head and the body's conjuncts. A fact is all head.
     pub fn head_and_body(&self) -> (&Node, Vec<&Node>) {
         match &self.kind {

@@ -1,9 +1,9 @@
 //! A fact, example, rule, call or mode whose arity is not the predicate's usual one.
 
-use crate::check::is_builtin;
-use crate::check::{Diagnostic, Report};
+use crate::check::{Diagnostic, Report, calls};
 use crate::data::{Label, OrderedMap, Pred, Term};
 use crate::problem::{Place, Problem};
+use crate::prove::is_builtin;
 use crate::syntax::RowKind;
 
 /// More rows or rules than this with the wrong arity are marked only once.
@@ -16,6 +16,7 @@ struct Uses {
     modes: Vec<Place>,
     calls: Vec<Place>,
     is_declared: bool,
+    is_type: bool,
 }
 
 impl Uses {
@@ -41,15 +42,25 @@ pub fn check(problem: &Problem, report: &mut Report) {
         (uses.statements, uses.is_declared) = (predicate.rules.len() + rows.sum::<usize>(), predicate.declared);
     }
     for declared in problem.head_modes.iter().chain(&problem.body_modes) {
+        // A unary predicate with a type's name lists its constants.
+        for slot in &declared.mode.slots {
+            names
+                .get_mut(&slot.ty)
+                .and_then(|arities| arities.get_mut(&1))
+                .into_iter()
+                .for_each(|uses| uses.is_type = true);
+        }
         uses(&mut names, declared.mode.pred()).modes.push(declared.place.at(declared.atom_span));
     }
-    problem.each_call(|rule, pred, goal| uses(&mut names, pred).calls.push(rule.place.at(goal.span)));
+    calls::in_rules(problem).iter().for_each(|call| uses(&mut names, call.pred).calls.push(call.goal));
     for (&name, arities) in names.iter().filter(|(_, arities)| arities.len() > 1) {
-        let known = arities.iter().filter(|(_, uses)| uses.weight().1 > 0);
+        let known = arities.iter().filter(|(_, uses)| uses.weight().1 > 0 && !uses.is_type);
         let Some((&arity, usual_uses)) = known.rev().max_by_key(|(_, uses)| uses.weight()) else { continue };
         let usual = Pred { name, arity };
         let shown = usual_uses.modes.first().copied().or_else(|| statements(problem, usual).next());
-        for (&arity, uses) in arities.iter().filter(|&(&arity, uses)| arity != usual.arity && !uses.is_deliberate()) {
+        for (&arity, uses) in
+            arities.iter().filter(|&(&arity, uses)| arity != usual.arity && !uses.is_deliberate() && !uses.is_type)
+        {
             let pred = Pred { name, arity };
             // A helper rule may share its name with the rule that calls it.
             let is_entry = !problem.rules(pred).is_empty()
@@ -123,7 +134,7 @@ mod tests {
     fn two_arities_may_be_meant() {
         let text = "rev(A, B) :- rev(A, [], B). rev([], A, A). rev([H|T], A, B) :- rev(T, [H|A], B).
                     length(car, 1, 2). p(L) :- length(L, 2).
-                    :- modeb(r(+a)). :- modeb(r(+a, -a)). r(a). r(a, b).";
+                    :- modeb(hue(+a, #hue)). hue(red). hue(a, red). :- modeb(r(+a)). :- modeb(r(+a, -a)). r(a). r(a, b).";
         marks("arity-mismatch", text, expect![""]);
     }
 }

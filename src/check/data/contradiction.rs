@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::check::{Diagnostic, MAX_PER_CODE, Report, edits};
 use crate::data::{Goal, Label, Pred, Term};
 use crate::problem::{Place, Problem};
+use crate::prove::{Interrupt, Program};
 use crate::syntax::RowKind;
 
 /// With more examples than this, comparing them waits until typing pauses.
@@ -12,6 +13,10 @@ const FEW: usize = 2000;
 
 pub fn among_few(problem: &Problem, report: &mut Report) {
     check(problem, report, true);
+}
+
+pub fn among_many(program: &Program, _: &Interrupt, report: &mut Report) {
+    check(program.problem(), report, false);
 }
 
 fn check(problem: &Problem, report: &mut Report, few: bool) {

@@ -1,6 +1,6 @@
 //! An example under a label such as `positive`, which makes it a background fact.
 
-use crate::check::{Diagnostic, Fix, Report, closest, edits};
+use crate::check::{Diagnostic, Fix, Report, closest, places};
 use crate::data::{Label, Pred, Term, Value};
 use crate::problem::Problem;
 use crate::syntax::RowKind;
@@ -15,9 +15,10 @@ pub fn check(problem: &Problem, report: &mut Report) {
             }
             _ => false,
         };
-        let rows = problem.rows(RowKind { pred, label: None }, 0).take_while(|(_, row)| is_example(row));
+        let kind = RowKind { pred, label: None };
+        let rows = problem.rows(kind, 0).take_while(|(_, row)| is_example(row));
         report.add_all(rows.map(|(place, _)| {
-            let place = edits::row_part(problem, place, |tree| Some(tree.as_call()?.1));
+            let place = places::in_row(problem, place, kind, |fact| Some(fact.as_call()?.1));
             let message =
                 format!("`{}` does not mark an example, so this is a fact; did you mean `{label}`?", pred.name);
             Diagnostic::warning("misspelt-label", place, message).with_fix(Fix::change_to(place, label))

@@ -3,17 +3,22 @@
 mod arity;
 mod contradiction;
 mod misspelt_label;
+mod near_duplicate;
 mod undefined;
+mod unsupported;
 mod variable_in_example;
 mod variable_in_fact;
 
-use super::Check::{self, Quick};
+use super::Check::{self, Quick, Slow};
 
 pub(super) const CHECKS: &[Check] = &[
     Quick(arity::check),
     Quick(contradiction::among_few),
+    Slow(contradiction::among_many),
     Quick(misspelt_label::check),
+    Slow(near_duplicate::check),
     Quick(undefined::check),
+    Quick(unsupported::check),
     Quick(variable_in_example::check),
     Quick(variable_in_fact::check),
 ];

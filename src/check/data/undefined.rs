@@ -1,29 +1,25 @@
 //! A mode for, or a call of, a predicate that has no clauses.
 
-use crate::check::is_builtin;
-use crate::check::{Diagnostic, Fix, Report, closest, edits, spelling};
-use crate::data::{OrderedSet, Pred, Term};
-use crate::problem::{Place, Problem};
+use crate::check::{Diagnostic, Fix, Report, calls, closest, edits, spelling};
+use crate::data::{OrderedSet, Term};
+use crate::problem::Problem;
+use crate::prove::{is_builtin, is_unsupported};
 
 pub fn check(problem: &Problem, report: &mut Report) {
     // The file that could not be read most likely holds the definitions.
     if problem.imports.iter().any(|(.., file)| file.is_none()) {
         return;
     }
-    let mut uses: Vec<(Pred, Place)> = problem
-        .body_modes
-        .iter()
-        .map(|declared| (declared.mode.pred(), declared.place.at(declared.name_span)))
-        .collect();
-    problem.each_call(|rule, pred, goal| uses.extend(goal.as_call().map(|(_, name, _)| (pred, rule.place.at(name)))));
-    uses.retain(|&(pred, _)| !problem.defines(pred) && !is_builtin(pred));
+    let is_known = |pred| problem.defines(pred) || is_builtin(pred) || is_unsupported(pred);
+    let uses: Vec<_> = calls::in_modes_and_rules(problem).filter(|call| !is_known(call.pred)).collect();
     if uses.is_empty() {
         return;
     }
     let defined = || problem.predicates.keys().copied().filter(|&pred| problem.defines(pred));
     // A wrong arity and a hyphenated name have diagnostics of their own.
     let names: OrderedSet<Term> = defined().map(|pred| pred.name).chain([Term::atom("-")]).collect();
-    report.add_all(uses.into_iter().filter(|(pred, _)| !names.contains(&pred.name)).map(|(pred, place)| {
+    report.add_all(uses.into_iter().filter(|call| !names.contains(&call.pred.name)).map(|call| {
+        let (pred, place) = (call.pred, call.name);
         let alike = defined().filter(|other| other.arity == pred.arity);
         let guess = closest(
             pred.name.as_atom().unwrap_or_default(),

@@ -4,6 +4,7 @@ mod malformed;
 mod missing_sign;
 mod repeated;
 mod targets;
+mod unbound_input;
 mod unsupplied;
 
 use super::Check::{self, Quick};
@@ -13,5 +14,6 @@ pub(super) const CHECKS: &[Check] = &[
     Quick(missing_sign::check),
     Quick(repeated::check),
     Quick(targets::check),
+    Quick(unbound_input::check),
     Quick(unsupplied::check),
 ];

@@ -1,9 +1,8 @@
 //! A target with no positives, and examples with no target.
 
-use crate::check::{Diagnostic, Fix, MAX_PER_CODE, Report, closest, edits, spelling};
+use crate::check::{Diagnostic, Fix, MAX_PER_CODE, Report, closest, places, spelling};
 use crate::data::{Label, Pred};
 use crate::problem::{Place, Problem};
-use crate::syntax::RowKind;
 
 pub fn check(problem: &Problem, report: &mut Report) {
     let count = |pred, label: Label| problem.predicates.get(&pred).map_or(0, |found| found.table(Some(label)).len());
@@ -28,7 +27,7 @@ pub fn check(problem: &Problem, report: &mut Report) {
 }
 
 fn no_positives(problem: &Problem, target: Pred) -> Option<Diagnostic> {
-    let place = head_mode(problem, target).or_else(|| examples(problem, target).next())?;
+    let place = places::target(problem, target)?;
     let message = format!("`{target}` has no positive examples; add some as `pos({}(...)).`", target.name);
     let diagnostic = Diagnostic::warning("no-positives", place, message);
     let facts: Vec<_> =
@@ -44,29 +43,18 @@ fn no_positives(problem: &Problem, target: Pred) -> Option<Diagnostic> {
 }
 
 fn no_target(problem: &Problem, pred: Pred) -> Option<Diagnostic> {
-    let places: Vec<Place> = examples(problem, pred).take(MAX_PER_CODE).collect();
+    let names: Vec<Place> = places::example_names(problem, pred).take(MAX_PER_CODE).collect();
     let alike = problem.targets.iter().filter(|target| target.arity == pred.arity);
     let guess = closest(pred.name.as_atom()?, alike.filter_map(|&target| Some((target, target.name.as_atom()?))));
     let advice = spelling::guess_or(guess, "declare it with `modeh`");
     let message = format!("`{pred}` has no `modeh`, so its examples are ignored; {advice}");
     let rename = |target: Pred| Fix {
         title: format!("Change to `{}`", target.name),
-        edits: places.iter().map(|&place| (place, target.name.to_string())).collect(),
+        edits: names.iter().map(|&place| (place, target.name.to_string())).collect(),
     };
-    let diagnostic = Diagnostic::warning("no-target", *places.first()?, message);
-    let target = guess.or(problem.targets.first().copied()).and_then(|target| head_mode(problem, target));
+    let diagnostic = Diagnostic::warning("no-target", *names.first()?, message);
+    let target = guess.or(problem.targets.first().copied()).and_then(|target| places::target(problem, target));
     Some(diagnostic.with_related(target, "a target is declared here").with_fix(guess.map(rename)))
-}
-
-fn head_mode(problem: &Problem, target: Pred) -> Option<Place> {
-    let declared = problem.head_modes.iter().find(|declared| declared.mode.pred() == target)?;
-    Some(declared.place.at(declared.name_span))
-}
-
-/// The place of the predicate's name in each example.
-fn examples(problem: &Problem, pred: Pred) -> impl Iterator<Item = Place> {
-    let rows = Label::ALL.into_iter().flat_map(move |label| problem.rows(RowKind { pred, label: Some(label) }, 0));
-    rows.map(|(place, _)| edits::row_part(problem, place, |tree| Some(edits::example_atom(tree)?.as_call()?.1)))
 }
 
 #[cfg(test)]

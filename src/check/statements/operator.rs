@@ -1,9 +1,9 @@
 //! A name such as `shell-state`, or a statement such as `age(bob) = 7`, which Prolog reads as an operator.
 
-use crate::check::{Diagnostic, Fix, Report, edits};
+use crate::check::{Diagnostic, Fix, Report, calls, places};
 use crate::data::{Label, Pred, Term};
 use crate::problem::{Place, Problem};
-use crate::syntax::{Node, RowKind, Span};
+use crate::syntax::{RowKind, Span};
 
 const OPERATORS: [&str; 10] = ["-", "+", "/", ":", "=", "<", ">", "is", "->", ";"];
 
@@ -12,18 +12,18 @@ pub fn check(problem: &Problem, report: &mut Report) {
         OPERATORS.map(|name| Pred::new(name, 2)).into_iter().filter(|pred| problem.predicates.contains_key(pred))
     {
         for label in Label::ALL.map(Some).into_iter().chain([None]) {
-            report.add_all(problem.rows(RowKind { pred, label }, 0).map(|(place, _)| {
-                let atom = |tree: &Node| Some(if label.is_some() { tree.children().next()?.span } else { tree.span });
-                diagnose(problem, pred, edits::row_part(problem, place, atom))
-            }));
+            let kind = RowKind { pred, label };
+            let atoms =
+                problem.rows(kind, 0).map(|(place, _)| places::in_row(problem, place, kind, |atom| Some(atom.span)));
+            report.add_all(atoms.map(|place| diagnose(problem, pred, place)));
         }
         report.add_all(problem.rules(pred).iter().map(|rule| diagnose(problem, pred, rule.goal_place(None))));
     }
     let hyphen = Pred::new("-", 2);
-    let modes = problem.head_modes.iter().chain(&problem.body_modes).filter(|declared| declared.mode.pred() == hyphen);
-    let mut places: Vec<Place> = modes.map(|declared| declared.place.at(declared.atom_span)).collect();
-    problem.each_call(|rule, pred, goal| places.extend((pred == hyphen).then(|| rule.place.at(goal.span))));
-    report.add_all(places.into_iter().map(|place| diagnose(problem, hyphen, place)));
+    let heads = problem.head_modes.iter().filter(|declared| declared.mode.pred() == hyphen);
+    let heads = heads.map(|declared| declared.place.at(declared.atom_span));
+    let calls = calls::in_modes_and_rules(problem).filter(|call| call.pred == hyphen).map(|call| call.goal);
+    report.add_all(heads.chain(calls).map(|place| diagnose(problem, hyphen, place)));
 }
 
 fn diagnose(problem: &Problem, pred: Pred, place: Place) -> Diagnostic {

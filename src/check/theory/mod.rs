@@ -1,10 +1,23 @@
 //! Lints on the targets' rules, and the examples that they get wrong.
 
+mod covers_nothing;
+mod endless;
+mod misclassified;
 mod mode_breach;
+mod redundant;
 mod singleton;
+mod subsumed;
 mod unsafe_negation;
 
-use super::Check::{self, Quick};
+use super::Check::{self, Judged, Quick, Slow};
 
-pub(super) const CHECKS: &[Check] =
-    &[Quick(mode_breach::check), Quick(singleton::check), Quick(unsafe_negation::check)];
+pub(super) const CHECKS: &[Check] = &[
+    Judged(covers_nothing::check),
+    Judged(endless::check),
+    Judged(misclassified::check),
+    Quick(mode_breach::check),
+    Slow(redundant::check),
+    Quick(singleton::check),
+    Slow(subsumed::check),
+    Quick(unsafe_negation::check),
+];

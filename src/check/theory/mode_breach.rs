@@ -1,8 +1,8 @@
 //! A rule that the modes do not allow, so that the learner could never find it.
 
-use crate::check::is_builtin;
 use crate::check::{Diagnostic, Report, edits};
 use crate::problem::{Breach, Fault, Problem, Rule, conform};
+use crate::prove::is_builtin;
 
 pub fn check(problem: &Problem, report: &mut Report) {
     let (heads, body) = problem.modes();

@@ -1,0 +1,48 @@
+//! A run's reasons for an imperfect result, marked where they can be mended.
+
+use super::{Diagnostic, Report, edits, places};
+use crate::data::Label;
+use crate::learn::{Note, Stop, Theory};
+use crate::problem::{Mode, Problem};
+
+/// The most modes that one diagnostic offers to add.
+const MODES_OFFERED: usize = 5;
+
+pub fn from_notes(problem: &Problem, theory: &Theory) -> Vec<Diagnostic> {
+    let target = places::target(problem, theory.target).unwrap_or_default();
+    let setting = |key| places::setting(problem, key).unwrap_or(target);
+    let raise = |key, value: f64| edits::set(problem, key, &(2.0 * value).ceil().to_string());
+    let offer = |diagnostic, modes: &[Mode]| {
+        let fixes = modes.iter().take(MODES_OFFERED).map(|mode| edits::add_body_mode(problem, mode));
+        fixes.fold(diagnostic, Diagnostic::with_fix)
+    };
+    let mut report = Report::new(problem);
+    for note in &theory.notes {
+        let message = note.to_string();
+        report.add(match note {
+            Note::Limit { key, value } => {
+                Diagnostic::warning("limit-reached", setting(key), message).with_fix(raise(key, *value as f64))
+            }
+            Note::Indistinguishable { positive, negative, unused } => {
+                let place = places::example(problem, Label::Pos, positive).unwrap_or(target);
+                let other = places::example(problem, Label::Neg, negative);
+                offer(
+                    Diagnostic::warning("indistinguishable", place, message).with_related(other, "the negative"),
+                    unused,
+                )
+            }
+            Note::NotWorthIt { unused } if !unused.is_empty() => {
+                offer(Diagnostic::info("unused-predicate", target, message), unused)
+            }
+            Note::Skipped { .. } => Diagnostic::warning("join-skipped", setting("memory_limit"), message)
+                .with_fix(raise("memory_limit", problem.settings.memory_limit as f64)),
+            _ => continue,
+        });
+    }
+    if theory.stopped == Some(Stop::TimeLimit) {
+        let message = format!("Learning {} was {}, so better rules may exist.", theory.target, Stop::TimeLimit);
+        let fix = raise("time_limit", problem.settings.time_limit.as_secs_f64());
+        report.add(Diagnostic::warning("time-limit", setting("time_limit"), message).with_fix(fix));
+    }
+    report.finish()
+}
