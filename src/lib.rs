@@ -14,6 +14,8 @@ pub mod prove;
 
 pub mod learn;
 
+pub mod evaluate;
+
 pub mod check;
 
 pub mod ide;

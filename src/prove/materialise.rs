@@ -38,7 +38,7 @@ impl Program {
         if predicate.rules.is_empty() {
             return Some(predicate.facts.relation().clone());
         }
-        if self.runs_other_targets() {
+        if self.runs_other_targets() && self.below([pred], false).iter().any(|&pred| self.is_target(pred)) {
             return None;
         }
         let mut known = self.slot(slot).materialised.lock();

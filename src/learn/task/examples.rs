@@ -66,7 +66,7 @@ impl Examples {
         let is_functional =
             || examples.positives.index(&subjects).key_count() == examples.positives.row_index().key_count();
         let (added, total, sampled) = if !places.is_empty() && settings.closed_world != Some(false) && is_functional() {
-            let added = other_classes(&examples.positives, &places);
+            let added = other_classes(&examples.positives, examples.positives.rows(), &places);
             examples.class_places = places;
             (added, None, false)
         } else if closed && !examples.positives.is_empty() {
@@ -83,6 +83,16 @@ impl Examples {
         examples.closed_world =
             closed.then_some(ClosedWorld { total: total.unwrap_or(examples.negatives.len() as u128), sampled });
         examples
+    }
+
+    /// Held-out examples to go with these. Other classes are their negatives too, but their world is open.
+    pub fn held_out(&self, positives: Arc<Relation>, negatives: Arc<Relation>) -> Examples {
+        let mut held = Examples { positives, negatives, closed_world: None, class_places: self.class_places.clone() };
+        if !self.class_places.is_empty() {
+            let known = self.positives.rows().chain(held.positives.rows());
+            held.add_negatives(other_classes(&held.positives, known, &self.class_places));
+        }
+        held
     }
 
     /// Adds those of `rows` that are not examples yet. Returns how many that is.
@@ -103,10 +113,9 @@ fn class_places(head: &Mode) -> Vec<usize> {
     head.template.args.iter().positions(is_class).collect()
 }
 
-/// Each positive with each class in place of its own.
-fn other_classes(positives: &Relation, places: &[usize]) -> Vec<Row> {
-    let classes: OrderedSet<Row> =
-        positives.rows().map(|row| places.iter().map(|&place| row[place]).collect()).collect();
+/// Each positive with the class of each `known` row in place of its own.
+fn other_classes<'a>(positives: &Relation, known: impl Iterator<Item = &'a [Term]>, places: &[usize]) -> Vec<Row> {
+    let classes: OrderedSet<Row> = known.map(|row| places.iter().map(|&place| row[place]).collect()).collect();
     let with_class = |(row, class): (&[Term], &Row)| {
         let mut row = Row::from_slice(row);
         places.iter().zip(class).for_each(|(&place, &value)| row[place] = value);

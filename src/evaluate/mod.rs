@@ -1,0 +1,18 @@
+//! Scores a theory, and applies it to new cases. Every figure comes from proof.
+
+mod classes;
+mod confusion;
+mod evaluation;
+mod folds;
+mod other_data;
+mod predict;
+
+pub use classes::{ClassMatrix, classify};
+pub use confusion::Confusion;
+pub use evaluation::{Evaluation, on_held_out, on_training};
+pub use folds::{CrossValidation, Fold, FoldError, cross_validate};
+pub use other_data::{missing_facts, with_data, with_held_out};
+pub use predict::{Derived, Predictor};
+
+#[cfg(test)]
+mod tests;
