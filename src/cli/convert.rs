@@ -4,12 +4,15 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use itertools::Itertools;
 
-use super::{Failure, Outcome, console, render};
-use crate::check;
+use super::input::{Input, Loaded};
+use super::progress::Bar;
+use super::{Failure, Outcome, console};
+use crate::data::{Clause, Goal, Pred};
 use crate::formats::{self, Export, WRITERS, Writer, Written};
+use crate::learn::{Bias, Run, learn};
 use crate::prove::is_builtin;
-use crate::syntax::Severity;
 
 /// Write a problem, or its rules, in another language
 #[derive(clap::Args)]
@@ -17,14 +20,12 @@ use crate::syntax::Severity;
     after_help = "Examples:\n  foil convert examples/family.foil --to prolog\n  foil convert examples/family.foil --to foil"
 )]
 pub struct Convert {
-    /// A `.foil` file, or another system's problem
-    path: PathBuf,
+    #[command(flatten)]
+    input: Input,
     /// The language to write. For `prolog` and `sql`, a target that has no rules is learned first
     #[arg(long, value_name = "FORMAT", value_parser = writers())]
     to: &'static Writer,
-    /// The column to learn, for a table or a database
-    #[arg(long, value_name = "COLUMN")]
-    target: Option<String>,
+
     /// With `--to foil`: refer to the data instead of copying it
     #[arg(long)]
     link: bool,
@@ -58,29 +59,45 @@ impl Convert {
             return Err(Failure::Usage("`--link` goes with `--to foil`".into()));
         }
         let folder = self.output.as_deref().map_or(Path::new("."), folder_of);
-        let text = formats::import_text(&self.path, self.target.as_deref(), folder);
-        Ok(Written { text: text.map_err(|why| Failure::file("read", &self.path, why))?, ..Written::default() })
+        let text = formats::import_text(&self.input.path, self.input.target.as_deref(), folder);
+        Ok(Written { text: text.map_err(|why| Failure::file("read", &self.input.path, why))?, ..Written::default() })
     }
 
     fn converted(&self) -> Outcome<Written> {
-        let problem = formats::Files::default()
-            .open_with_target(&self.path, self.target.as_deref())
-            .map_err(|why| Failure::file("read", &self.path, why))?;
-        let diagnostics = check::quick(&problem);
-        console::note(&render::text(&problem, &diagnostics, 5, &io::stderr()));
-        if diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error) {
-            return Err(Failure::Reported);
+        let Loaded { program, targets, interrupt } = self.input.load()?;
+        let problem = program.problem();
+        let written = |&target: &Pred| (target, program.clauses(target).into_iter().cloned().collect());
+        let mut theories: Vec<(Pred, Vec<Clause>)> = problem.targets.iter().map(written).collect();
+        let mut tabled = Vec::new();
+        if self.to.needs_theory {
+            let unlearned = targets.into_iter().filter(|&target| program.clauses(target).is_empty()).collect_vec();
+            let bar = Bar::start();
+            let run = Run { interrupt: interrupt.clone(), progress: &|progress| bar.show(progress), trace: false };
+            let learned = learn(&program, &unlearned, &run);
+            drop(bar);
+            for theory in learned {
+                console::note(&format!(
+                    "note: `{}` has no rules, so these were learned:\n{}",
+                    theory.target,
+                    theory.to_prolog()
+                ));
+                let own = theories.iter_mut().filter(|(target, _)| *target == theory.target);
+                own.for_each(|(_, rules)| *rules = theory.rules.iter().map(|rule| rule.clause.clone()).collect());
+                tabled.extend(theory.tabled);
+            }
+            for (target, rules) in &theories {
+                tabled.extend(program.needs_tabling(rules));
+                tabled.extend((!program.loops(*target).is_empty()).then_some(target));
+            }
         }
-        let rules = |target| problem.rules(target).iter().map(|rule| rule.clause.clone()).collect();
-        let theories: Vec<_> = problem.targets.iter().map(|&target| (target, rules(target))).collect();
-        let (heads, bodies) = problem.modes();
-        Ok((self.to.write)(&Export {
-            problem: &problem,
-            theories: &theories,
-            modes: &[heads, bodies].concat(),
-            tabled: &[],
-            is_builtin,
-        }))
+        let calls = |goal: &Goal| {
+            let mut called = Vec::new();
+            program.each_call(goal, &mut |pred| called.extend(pred));
+            called
+        };
+        let Bias { heads, body, .. } = Bias::of(&program, &interrupt);
+        let modes = &[heads, body].concat();
+        Ok((self.to.write)(&Export { problem, theories: &theories, modes, tabled: &tabled, is_builtin, calls: &calls }))
     }
 }
 

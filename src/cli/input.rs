@@ -26,7 +26,7 @@ pub struct Input {
     pub path: PathBuf,
     /// Only this target; for a table, the column to learn
     #[arg(long, value_name = "NAME/ARITY")]
-    target: Option<String>,
+    pub target: Option<String>,
     /// Override a setting
     #[arg(long = "set", value_name = "KEY=VALUE", value_parser = read_setting)]
     settings: Vec<(String, Term)>,

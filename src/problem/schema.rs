@@ -67,6 +67,8 @@ pub struct Target {
     pub pred: Pred,
     /// For a yes-or-no question, the value that is yes, and the other one if there is only one.
     pub answers: Option<(Term, Option<Term>)>,
+    /// Whether its values are other rows, which rules find rather than name.
+    pub is_relation: bool,
 }
 
 impl Schema {
@@ -86,6 +88,16 @@ impl Schema {
                     _ => self.key != Some(at),
                 }
         })
+    }
+
+    /// The target, if it gives each row one value rather than relating rows to each other.
+    pub fn predicted_target(&self) -> Option<Target> {
+        self.target.filter(|target| !target.is_relation)
+    }
+
+    /// The header of the column of predictions.
+    pub fn predicted_header(&self, column: usize) -> String {
+        format!("predicted_{}", self.columns[column].name.as_atom().unwrap_or_default().trim_end_matches('_'))
     }
 
     /// How a column was read, in a word or two.

@@ -87,13 +87,17 @@ mod tests {
         let text = ":- modeh(t(+i)). :- modeb(hue(+i, #hue)). :- modeb(bay(+i, #bay)).
                     hue(a, green). hue(b, gren). hue(c, green). hue(d, red). hue(e, 'Green').
                     bay(a, bay1). bay(b, bay1). bay(c, bay2).";
-        marks("near-duplicate", text, expect![[r#"
+        marks(
+            "near-duplicate",
+            text,
+            expect![[r#"
             «gren» `gren` appears once, and `green` 2 times; did you mean `green`?
               «green» the common value
               fix: Change to `green`
             «'Green'» `'Green'` appears once, and `green` 2 times; did you mean `green`?
               «green» the common value
               fix: Change to `green`
-        "#]]);
+        "#]],
+        );
     }
 }

@@ -42,9 +42,13 @@ mod tests {
     fn right_recursion_loops_only_over_a_cycle() {
         let text = "e(a, b). pos(p(a, b)). neg(p(a, c)). p(A, B) :- e(A, B). p(A, B) :- e(A, C), p(C, B).";
         marks("endless-recursion", text, expect![""]);
-        marks("endless-recursion", &format!("e(b, a). {text}"), expect![[r#"
+        marks(
+            "endless-recursion",
+            &format!("e(b, a). {text}"),
+            expect![[r#"
             «p(C, B)» plain Prolog would loop on this rule, because the data has a cycle; add `:- table p/2.`
               fix: Add `table(p/2)`
-        "#]]);
+        "#]],
+        );
     }
 }

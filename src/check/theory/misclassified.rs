@@ -54,22 +54,34 @@ mod tests {
     fn wrong_examples_are_marked_once_there_is_a_theory() {
         let examples = "q(a). q(c). pos(p(a)). pos(p(b)). neg(p(c)). neg(p(d)). test_pos(p(e)).";
         marks("uncovered-positive", examples, expect![""]);
-        marks("uncovered-positive", &format!("{examples} p(X) :- q(X)."), expect![[r#"
+        marks(
+            "uncovered-positive",
+            &format!("{examples} p(X) :- q(X)."),
+            expect![[r#"
             «pos(p(b)).» no rule covers the positive `p(b)`
             «test_pos(p(e)).» no rule covers the held-out positive `p(e)`
-        "#]]);
-        marks("covered-negative", &format!("{examples} p(X) :- q(X)."), expect![[r#"
+        "#]],
+        );
+        marks(
+            "covered-negative",
+            &format!("{examples} p(X) :- q(X)."),
+            expect![[r#"
             «neg(p(c)).» the theory covers the negative `p(c)`
               «p(X) :- q(X).» by this rule
-        "#]]);
+        "#]],
+        );
     }
 
     #[test]
     fn a_proof_that_raises_an_error_is_neither() {
         let text = "pos(p(a)). pos(p(b)). p(X) :- X > 1.";
         marks("uncovered-positive", text, expect![""]);
-        marks("unknown-coverage", text, expect![[r#"
+        marks(
+            "unknown-coverage",
+            text,
+            expect![[r#"
             «pos(p(a)).» it is unknown whether the theory covers this example and 1 more: `(>)/2` was given something that is not a number
-        "#]]);
+        "#]],
+        );
     }
 }

@@ -35,13 +35,17 @@ mod tests {
 
     #[test]
     fn the_narrower_rule_is_marked_and_of_two_equal_ones_the_later() {
-        marks("subsumed-rule", "pos(p(a)). p(A) :- q(A, b), r(A). p(B) :- q(B, _). p(C) :- q(C, _).", expect![[r#"
+        marks(
+            "subsumed-rule",
+            "pos(p(a)). p(A) :- q(A, b), r(A). p(B) :- q(B, _). p(C) :- q(C, _).",
+            expect![[r#"
             «p(A)» another rule covers all that this one can, so it adds nothing
               «p(B) :- q(B, _).» this rule θ-subsumes it
               fix: Remove this rule
             «p(C)» another rule covers all that this one can, so it adds nothing
               «p(B) :- q(B, _).» this rule θ-subsumes it
               fix: Remove this rule
-        "#]]);
+        "#]],
+        );
     }
 }

@@ -58,10 +58,7 @@ impl NewRows {
     /// Writes the rows with the file's own separator, and one more column that holds `predictions`.
     pub fn write(&self, predictions: &[Option<Term>], out: impl Write) -> io::Result<()> {
         let Some((grid, Relations { schema, .. })) = &self.table else { return Ok(()) };
-        let mut header = format!(
-            "predicted_{}",
-            schema.target.map(|target| plain(schema.columns[target.column].name)).unwrap_or_default()
-        );
+        let mut header = schema.target.map(|target| schema.predicted_header(target.column)).unwrap_or_default();
         while grid.columns.iter().any(|column| column.header == header) {
             header.push('_');
         }

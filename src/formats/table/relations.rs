@@ -62,7 +62,8 @@ impl Relations {
             None if classes.len() == 2 => YES_AND_NO.iter().find_map(|[yes, no]| find(no).and(find(yes))),
             None => None,
         };
-        let is_reference = matches!(values.column.kind, ColumnKind::Reference(_));
+        let is_relation =
+            yes.is_none() && matches!(values.column.kind, ColumnKind::Reference(_)) && !self.has_few_values(column);
         let is_measure = values.column.kind == ColumnKind::Number
             && (classes.len() > 5 * FEW_VALUES || classes.iter().any(|class| class.as_int().is_none()));
         if classes.len() < 2 {
@@ -72,7 +73,7 @@ impl Relations {
             ));
         }
         if yes.is_none()
-            && !is_reference
+            && !is_relation
             && classes.len() > FEW_VALUES
             && (is_measure || classes.len() * 2 > values.present())
         {
@@ -87,7 +88,7 @@ impl Relations {
             name = names.claim(&plain(name), "target", 1);
         }
         let pred = Pred { name, arity: if yes.is_some() { 1 } else { 2 } };
-        self.schema.target = Some(Target { column, pred, answers });
+        self.schema.target = Some(Target { column, pred, answers, is_relation });
         Ok(())
     }
 
@@ -106,9 +107,9 @@ impl Relations {
             }
         }
         let row = self.schema.name;
-        if let Some(Target { column, pred, .. }) = self.schema.target {
+        if let Some(Target { column, pred, is_relation, .. }) = self.schema.target {
             let value = match self.schema.columns[column].kind {
-                ColumnKind::Reference(ty) if !self.has_few_values(column) => (Sign::In, ty),
+                ColumnKind::Reference(ty) if is_relation => (Sign::In, ty),
                 _ => (Sign::Constant, pred.name),
             };
             let head = mode(pred.name, [(Sign::In, row), value].into_iter().take(pred.arity));
@@ -168,7 +169,7 @@ impl Relations {
             }
             for row in rows {
                 out.row(span_of(row), name, None, &[self.row_name(row)]);
-                let Some(Target { column, pred, answers }) = self.schema.target else { continue };
+                let Some(Target { column, pred, answers, .. }) = self.schema.target else { continue };
                 let Some(class) = self.values[column].get(row) else { continue };
                 let label = if answers.is_none_or(|(yes, _)| class == yes) { Label::Pos } else { Label::Neg };
                 out.row(span_of(row), pred.name, Some(label), &[self.row_name(row), class][..pred.arity]);

@@ -2,16 +2,17 @@
 
 mod foil;
 mod prolog;
+mod sql;
 
 use std::fmt::Write;
 
 use itertools::Itertools;
 
-use crate::data::{Clause, Label, Pred, Term};
+use crate::data::{Clause, Goal, Label, Pred, Term};
 use crate::problem::{Mode, Predicate, Problem, Rule};
 use crate::syntax::with_names;
 
-pub const WRITERS: &[Writer] = &[foil::WRITER, prolog::WRITER];
+pub const WRITERS: &[Writer] = &[foil::WRITER, prolog::WRITER, sql::WRITER];
 
 pub struct Writer {
     pub name: &'static str,
@@ -31,6 +32,8 @@ pub struct Export<'a> {
     /// The predicates that end only when tabled.
     pub tabled: &'a [Pred],
     pub is_builtin: fn(Pred) -> bool,
+    /// What a goal calls, inside control such as `;` and `findall` too.
+    pub calls: &'a dyn Fn(&Goal) -> Vec<Pred>,
 }
 
 #[derive(Default)]
@@ -58,7 +61,7 @@ fn write_clauses(out: &mut String, name: Term, predicate: &Predicate) {
 }
 
 fn write_row(out: &mut String, name: Term, row: &[Term], label: Option<Label>) {
-    let atom = crate::data::Goal::ground(name, row);
+    let atom = Goal::ground(name, row);
     _ = match label {
         Some(label) => writeln!(out, "{}({atom}).", label.name()),
         None => writeln!(out, "{}", Clause { head: atom, body: Vec::new(), var_count: 0 }),

@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use super::{Export, Writer, Written, end_text, start_paragraph, write_clauses, write_examples};
-use crate::data::{Goal, OrderedSet, Pattern, Pred};
+use super::{Export, Writer, Written, end_text, start_paragraph, write_clauses, write_examples, write_row};
+use crate::data::{Label, OrderedSet, Pred};
 use crate::formats::names::is_protected;
 use crate::problem::Predicate;
 
@@ -15,16 +15,17 @@ fn write(export: &Export) -> Written {
     let is_target = |pred: &Pred| export.theories.iter().any(|(target, _)| target == pred);
     let background = || problem.predicates.iter().filter(|(pred, _)| !is_target(pred));
     let has_clauses = |predicate: &Predicate| !predicate.facts.is_empty() || !predicate.rules.is_empty();
-    let learned = export.theories.iter().filter(|(_, rules)| !rules.is_empty()).map(|&(target, _)| target);
-    let defined: OrderedSet<Pred> =
-        learned.chain(background().filter(|(_, predicate)| has_clauses(predicate)).map(|(&pred, _)| pred)).collect();
-
+    let own = export.theories.iter().flat_map(|(_, rules)| rules);
+    let rules = own.chain(background().flat_map(|(_, predicate)| &predicate.rules).map(|rule| &rule.clause));
+    let calls = rules.flat_map(|rule| rule.body.iter().flat_map(export.calls).filter(|&pred| pred != rule.head.pred()));
+    let mut called: OrderedSet<Pred> = calls.collect();
+    // A rule that uses another target was learned with that target's positives as facts.
+    let lent: OrderedSet<Pred> = called.iter().copied().filter(is_target).collect();
+    let learned = export.theories.iter().filter(|(target, rules)| !rules.is_empty() || lent.contains(target));
+    let with_clauses = background().filter(|(_, predicate)| has_clauses(predicate)).map(|(&pred, _)| pred);
+    let defined: OrderedSet<Pred> = learned.map(|&(target, _)| target).chain(with_clauses).collect();
     // We take a predicate with no clauses to be false, where Prolog would raise an error.
-    let mut called: OrderedSet<Pred> = export.theories.iter().map(|&(target, _)| target).collect();
-    let rules = background().flat_map(|(_, predicate)| &predicate.rules).map(|rule| &rule.clause);
-    for goal in export.theories.iter().flat_map(|(_, rules)| rules).chain(rules).flat_map(|rule| &rule.body) {
-        note_calls(goal, &mut called);
-    }
+    called.extend(export.theories.iter().map(|&(target, _)| target));
     called.retain(|pred| !defined.contains(pred) && (is_target(pred) || !(export.is_builtin)(*pred)));
 
     let mut out = String::new();
@@ -35,8 +36,17 @@ fn write(export: &Export) -> Written {
     let is_tabled =
         |pred: &&Pred| export.tabled.contains(pred) || problem.predicates.get(*pred).is_some_and(|own| own.tabled);
     defined.iter().filter(is_tabled).for_each(|pred| _ = writeln!(out, ":- table {pred}."));
-    for (_, rules) in export.theories {
+    let mut notes = Vec::new();
+    for (target, rules) in export.theories {
         start_paragraph(&mut out);
+        if lent.contains(target) {
+            let positives = problem.predicates.get(target).map(|own| own.table(Some(Label::Pos)).relation());
+            positives
+                .into_iter()
+                .flat_map(|positives| positives.rows())
+                .for_each(|row| write_row(&mut out, target.name, row, None));
+            notes.push(format!("other rules use `{target}`, so its positives are written as facts too"));
+        }
         rules.iter().for_each(|rule| _ = writeln!(out, "{rule}"));
     }
     for (pred, predicate) in background() {
@@ -50,20 +60,6 @@ fn write(export: &Export) -> Written {
     }
     let has_bias =
         !problem.head_modes.is_empty() || !problem.body_modes.is_empty() || problem.settings != Default::default();
-    let notes = has_bias.then(|| "modes and settings only guide learning, so they are left out".to_owned());
-    Written { text: out, notes: notes.into_iter().collect(), failures: Vec::new() }
-}
-
-fn note_calls(goal: &Goal, called: &mut OrderedSet<Pred>) {
-    let inner = match (goal.name.as_atom().unwrap_or_default(), &goal.args[..]) {
-        ("," | ";" | "->" | "*->" | "forall", both @ [_, _]) => both,
-        ("\\+" | "not" | "once" | "ignore" | "call", one @ [_]) => one,
-        ("findall" | "bagof" | "setof" | "aggregate_all" | "^", [_, goal, ..]) => std::slice::from_ref(goal),
-        _ => {
-            called.insert(goal.pred());
-            return;
-        }
-    };
-    let goals = inner.iter().filter(|goal| !matches!(goal, Pattern::Var(_)));
-    goals.for_each(|goal| note_calls(&Goal::from_pattern(goal), called));
+    notes.extend(has_bias.then(|| "modes and settings only guide learning, so they are left out".into()));
+    Written { text: out, notes, failures: Vec::new() }
 }

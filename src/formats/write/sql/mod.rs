@@ -1,0 +1,172 @@
+//! Standard SQL: a view for each target, over the user's own tables. It creates nothing but views.
+
+mod branch;
+mod goals;
+mod predicted;
+mod rules;
+mod stored;
+mod value;
+mod views;
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Export, Writer, Written, quoted_name};
+use crate::data::{OrderedSet, Pattern, Pred, Term};
+use crate::formats::statements::plain;
+use crate::problem::Schema;
+use branch::Expressed;
+use value::{Kind, Value};
+
+pub(super) const WRITER: Writer =
+    Writer { name: "sql", description: "A view for each target", needs_theory: true, write };
+
+/// Of the rows that a recursive query has found so far.
+const RECURSIVE_ALIAS: &str = "so_far";
+
+#[derive(Clone)]
+struct View {
+    /// In quotes.
+    name: String,
+    /// Each one's expression is its name.
+    columns: Vec<Value>,
+}
+
+impl View {
+    /// With columns that can hold these rows.
+    fn over(name: String, columns: Vec<String>, rows: &[Vec<Value>]) -> View {
+        let column = |(at, name): (usize, &String)| {
+            let kind = Kind::of_all(rows.iter().map(|row| row[at].kind));
+            let nullable = kind == Kind::Number && rows.iter().any(|row| row[at].nullable);
+            Value { nullable, ..Value::new(quoted_name(name), kind) }
+        };
+        View { name, columns: columns.iter().enumerate().map(column).collect() }
+    }
+
+    fn signature(&self) -> String {
+        format!("{} ({})", self.name, self.columns.iter().map(|column| &column.sql).join(", "))
+    }
+}
+
+struct Script<'a> {
+    export: &'a Export<'a>,
+    /// The table of each predicate that stands for one, and the column if it stands for a column.
+    stored: FxHashMap<Pred, (&'a Schema, Option<usize>)>,
+    statements: Vec<String>,
+    notes: OrderedSet<String>,
+    tables_used: OrderedSet<&'a str>,
+    /// Of every table and view, in lower case, since SQLite ignores case.
+    names: FxHashSet<String>,
+    aliases: usize,
+    views: FxHashMap<Pred, Expressed<View>>,
+    /// The views of facts that a file lists.
+    listed: FxHashMap<Pred, View>,
+    /// The views of types' constants.
+    domains: FxHashMap<Term, View>,
+    /// The predicate whose recursive view is being built, and its rows so far once the base cases are known.
+    recursion: Option<(Pred, Option<View>)>,
+    /// The target being written.
+    target: Option<Pred>,
+    unfolding: Vec<Pred>,
+    goals_unfolded: usize,
+}
+
+fn write(export: &Export) -> Written {
+    let mut script = Script::new(export);
+    let mut failures = Vec::new();
+    for &(target, _) in export.theories {
+        script.target = Some(target);
+        let of_column = export
+            .problem
+            .schemas()
+            .find_map(|schema| Some((schema, schema.predicted_target().filter(|own| own.pred == target)?)));
+        let written = match of_column {
+            Some((schema, target)) => script.predicted(schema, target),
+            None => script.view(target).map(drop),
+        };
+        failures.extend(written.err().map(|why| format!("`{target}` has no view, because {why}")));
+    }
+    let mut preface = Vec::new();
+    if !script.tables_used.is_empty() {
+        preface.push(format!(
+            "These views read your tables: {}.",
+            script.tables_used.iter().map(|table| quoted_name(table)).join(", ")
+        ));
+    }
+    if !script.listed.is_empty() {
+        preface
+            .push("Each view of VALUES holds facts from the problem. Replace it with a view of your own data.".into());
+    }
+    let preface = preface.iter().chain(&script.notes).chain(&failures).map(|line| comment(line)).join("");
+    let text = [preface].into_iter().filter(|preface| !preface.is_empty()).chain(script.statements).join("\n");
+    Written { text, notes: script.notes.into_iter().collect(), failures }
+}
+
+/// Nothing in the text can end the comment.
+fn comment(text: &str) -> String {
+    format!("-- {}\n", text.replace(char::is_control, " "))
+}
+
+impl<'a> Script<'a> {
+    fn new(export: &'a Export<'a>) -> Script<'a> {
+        let mut stored = FxHashMap::default();
+        for schema in export.problem.schemas() {
+            stored.insert(schema.pred(), (schema, None));
+            stored.extend(
+                schema.fact_columns().map(|(at, column)| (Pred { name: column.name, arity: 2 }, (schema, Some(at)))),
+            );
+        }
+        stored.retain(|pred, _| export.theories.iter().all(|(target, _)| target != pred));
+        Script {
+            export,
+            stored,
+            statements: Vec::new(),
+            notes: OrderedSet::default(),
+            tables_used: OrderedSet::default(),
+            names: export.problem.schemas().map(|schema| schema.table.to_lowercase()).collect(),
+            aliases: 0,
+            views: FxHashMap::default(),
+            listed: FxHashMap::default(),
+            domains: FxHashMap::default(),
+            recursion: None,
+            target: None,
+            unfolding: Vec::new(),
+            goals_unfolded: 0,
+        }
+    }
+
+    fn new_alias(&mut self) -> String {
+        self.aliases += 1;
+        format!("t{}", self.aliases)
+    }
+
+    /// In quotes, and not that of another table or view.
+    fn new_name(&mut self, wanted: &str) -> String {
+        let mut name = wanted.to_owned();
+        while !self.names.insert(name.to_lowercase()) {
+            name += "_derived";
+        }
+        quoted_name(&name)
+    }
+
+    fn type_at(&self, pred: Pred, at: usize) -> Option<Term> {
+        let mut modes = self.export.modes.iter().filter(|mode| mode.pred() == pred);
+        modes.find_map(
+            |mode| if let Pattern::Var(slot) = mode.template.args[at] { Some(mode.slots[slot].ty) } else { None },
+        )
+    }
+
+    /// The arguments' types, numbered where they repeat.
+    fn column_names(&self, pred: Pred) -> Vec<String> {
+        let types = (0..pred.arity).map(|at| self.type_at(pred, at).map_or("arg".into(), plain)).collect_vec();
+        let is_distinct = types.iter().map(|ty| ty.to_lowercase()).all_unique();
+        let names =
+            types.into_iter().zip(1..).map(|(ty, number)| if is_distinct { ty } else { format!("{ty}_{number}") });
+        names.chain((pred.arity == 0).then(|| "holds".into())).collect()
+    }
+
+    /// The rules that a view stands for.
+    fn comment(&self, pred: Pred) -> String {
+        self.rules(pred).iter().map(|rule| comment(&rule.to_string())).join("")
+    }
+}
