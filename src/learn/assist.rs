@@ -81,7 +81,7 @@ fn around<T>(
 ) -> Option<T> {
     let (bias, target) = (&Bias::of(program, interrupt), clause.head.pred());
     let (language, flat, numbers) =
-        Language::around(Setup { program, bias, target, forbidden: &[], interrupt }, clause);
+        Language::around(Setup { program, bias, target, forbidden: &[], interrupt, reads_outputs: true }, clause);
     let mut seen = OrderedSet::default();
     let head = clause.head.substitute(&mut |var| Pattern::Var(seen.insert_full(var).0));
     let case = Case::new(head, language.head.clone(), &Examples::under(program, bias, target, interrupt));

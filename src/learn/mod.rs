@@ -60,7 +60,8 @@ pub fn learn(program: &Program, targets: &[Pred], run: &Run) -> Vec<Theory> {
                 let message = format!("{target}: {rules} {} so far", if rules == 1 { "rule" } else { "rules" });
                 (run.progress)(Progress { target, fraction: (done as f64 + fraction) / targets.len() as f64, message });
             };
-            let setup = Setup { program, bias, target, forbidden: &callers(&calls, target), interrupt };
+            let setup =
+                Setup { program, bias, target, forbidden: &callers(&calls, target), interrupt, reads_outputs: false };
             let theory = target::learn(setup, &search::Watch { progress: &progress, trace: run.trace });
             calls.entry(target).or_default().extend(theory.rules.iter().flat_map(|rule| called_by(&rule.clause)));
             theory
@@ -95,5 +96,8 @@ pub(crate) fn knob(name: &str, default: f64) -> f64 {
     static KNOBS: std::sync::LazyLock<Vec<(String, f64)>> = std::sync::LazyLock::new(|| {
         std::env::vars().filter_map(|(k, v)| Some((k.strip_prefix("K_")?.to_owned(), v.parse().ok()?))).collect()
     });
+    if KNOBS.is_empty() {
+        return default;
+    }
     KNOBS.iter().find(|(key, _)| key == name).map_or(default, |(_, value)| *value)
 }

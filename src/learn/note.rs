@@ -43,6 +43,8 @@ pub enum Note {
         negative: Goal,
         unused: Vec<Mode>,
     },
+    /// The result is imperfect, and the closed world may be to blame.
+    TooFewPositives,
     /// A setting that refused candidates, and its value.
     Limit {
         key: &'static str,
@@ -101,6 +103,10 @@ impl Display for Note {
                     no_mode(unused)
                 )
             }
+            Note::TooFewPositives => write!(
+                f,
+                "If more is true than is listed, the closed world counts that as negative. List all the positives, or add negatives."
+            ),
             Note::Limit { key, value } => {
                 write!(f, "The limit {key} = {value} refused candidates; raising it may help.")
             }

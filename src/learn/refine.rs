@@ -41,7 +41,7 @@ pub(super) fn refinements(language: &Language, scope: &Scope) -> Vec<Literal> {
         let mut seen = FxHashSet::default();
         let distinct = walk.found.into_iter().filter(|args| schema.modes.len() == 1 || seen.insert(args.clone()));
         let literals = distinct.map(|args| Literal { schema: number as u32, negated: false, args });
-        found.extend(literals.filter(|literal| schema.role != Role::Comparison || !language.reads_output(literal)));
+        found.extend(literals.filter(|literal| language.respects_outputs(literal, scope.types.len())));
     }
     found
 }

@@ -13,7 +13,7 @@ use super::search::Watch;
 use super::task::{Case, Examples, Row};
 use super::{Counts, Note, Step, Theory, TheoryRule};
 use crate::data::{Clause, Goal, Label, Relation, Term};
-use crate::problem::Slot;
+use crate::problem::{Sign, Slot};
 use crate::prove::Interrupt;
 
 /// How many examples a note lists.
@@ -63,6 +63,13 @@ pub(super) fn learn(setup: Setup, watch: &Watch) -> Theory {
         (draft, tally)
     };
     let (mut draft, mut tally) = finish(Draft::new(setup, &left, watch));
+    let has_outputs = |head| bias.as_called(head).slots.iter().any(|slot| slot.sign == Sign::Out);
+    if tally.mistakes(&examples) > 0 && bias.heads_of(target).any(has_outputs) {
+        let checking = finish(Draft::new(Setup { reads_outputs: true, ..setup }, &left, watch));
+        if checking.1.mistakes(&examples) < tally.mistakes(&examples) {
+            (draft, tally) = checking;
+        }
+    }
     // Looking a call up is not proof. Where proof falls short of it, rules without recursion may do better.
     if draft.promised.is_some_and(|promised| {
         tally.counts().positives < promised.positives || tally.counts().negatives > promised.negatives
@@ -79,6 +86,8 @@ pub(super) fn learn(setup: Setup, watch: &Watch) -> Theory {
     let mut notes = assumptions(setup, &examples, &draft);
     notes.extend(tally.notes(target.name, &examples, draft.is_ordered));
     if tally.mistakes(&examples) > 0 {
+        let is_assumed = examples.closed_world.is_some() && examples.class_places.is_empty();
+        notes.extend(is_assumed.then_some(Note::TooFewPositives));
         notes.extend(std::mem::take(&mut draft.notes).into_iter().unique_by(|note| {
             (std::mem::discriminant(note), if let Note::Limit { key, .. } = note { *key } else { "" })
         }));
@@ -145,7 +154,7 @@ fn filtered(rows: &Relation, keep: impl Fn(usize, &[Term]) -> bool) -> Arc<Relat
 impl Draft {
     fn new(setup: Setup, examples: &Examples, watch: &Watch) -> Draft {
         let heads = setup.bias.heads_of(setup.target).flat_map(|mode| {
-            let (heads, slots) = Case::heads(mode, &examples.positives);
+            let (heads, slots) = Case::heads(&setup.bias.as_called(mode), &examples.positives);
             heads.into_iter().map(move |head| (head, slots.clone()))
         });
         let heads: Vec<(Goal, Vec<Slot>)> = heads.collect();

@@ -40,7 +40,7 @@ impl Default for Settings {
             max_vars: 32,
             max_body: 16,
             max_clauses: 100,
-            max_depth: 5,
+            max_depth: 6,
             negation: true,
             closed_world: None,
             noise: None,
@@ -101,7 +101,7 @@ settings! {
     max_vars: positive, POSITIVE, ["32"], "The most variables in a rule.";
     max_body: positive, POSITIVE, ["16"], "The most literals in a rule's body.";
     max_clauses: positive, POSITIVE, ["100"], "The most rules learned for a target.";
-    max_depth: positive, POSITIVE, ["5"], "The longest chain of literals from the head to a variable.";
+    max_depth: positive, POSITIVE, ["6"], "The longest chain of literals from the head to a variable.";
     negation: flag, FLAG, ["true", "false"], "Whether rules may use negation and inequality.";
     closed_world: |value| or_auto(value, flag), "`true`, `false` or `auto`", ["auto", "true", "false"],
         "Whether every tuple not listed as positive is negative. `auto`: only for a target with no negatives.";

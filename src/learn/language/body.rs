@@ -142,7 +142,7 @@ impl Body {
     }
 
     pub fn bits(&self) -> f64 {
-        RULE_BITS + self.parts.iter().map(|part| part.bits).sum::<f64>()
+        crate::learn::knob("RULE", RULE_BITS) + self.parts.iter().map(|part| part.bits).sum::<f64>()
     }
 
     pub fn literals(&self) -> impl Iterator<Item = &Literal> {
@@ -167,6 +167,7 @@ impl Part {
         drop_implied(language, &mut literals);
         let mut flat = Flat::of_head(language);
         let mut numbering: Vec<usize> = (0..flat.types.len()).collect();
+        let mut bits = 0.0;
         while !literals.is_empty() {
             let known = |var: usize| numbering.iter().position(|&old| old == var);
             let ranked = literals.iter().enumerate().filter_map(|(position, literal)| {
@@ -188,9 +189,10 @@ impl Part {
                     numbering.len() - 1
                 })
             };
-            flat.push(language, next.renamed(renumber));
+            let next = next.renamed(renumber);
+            bits += language.bits(&next, &flat.types);
+            flat.push(language, next);
         }
-        let bits = flat.literals.iter().map(|literal| language.bits(literal)).sum();
         Some(Part {
             bits,
             own_vars: flat.types.len() - language.head.len(),

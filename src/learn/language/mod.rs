@@ -13,7 +13,7 @@ pub(super) use literal::{Arg, Literal};
 pub(super) use schema::{Computed, Role, Schema, Source};
 
 use super::Bias;
-use crate::data::Pred;
+use crate::data::{Pred, Term};
 use crate::problem::{Sign, Slot};
 use crate::prove::{Interrupt, Program};
 
@@ -30,6 +30,8 @@ pub(super) struct Setup<'a> {
     /// Targets that the rules must not call.
     pub forbidden: &'a [Pred],
     pub interrupt: &'a Interrupt,
+    /// Whether a recursive rule may take the head's output for granted, which costs it the power to compute it.
+    pub reads_outputs: bool,
 }
 
 pub(super) struct Language<'a> {
@@ -38,12 +40,15 @@ pub(super) struct Language<'a> {
     /// The head's variables, which are numbered first.
     pub head: Vec<Slot>,
     pub negation: bool,
+    /// What it takes to name a predicate.
+    name_bits: f64,
 }
 
 impl<'a> Language<'a> {
     pub fn new(setup: Setup<'a>, head: Vec<Slot>) -> Language<'a> {
-        let schemas = KINDS.iter().flat_map(|kind| kind(&setup)).collect();
-        Language { setup, schemas, head, negation: setup.program.problem().settings.negation }
+        let schemas: Vec<Schema> = KINDS.iter().flat_map(|kind| kind(&setup)).collect();
+        let name_bits = (setup.bias.body.len().max(1) as f64).log2();
+        Language { setup, schemas, head, name_bits, negation: setup.program.problem().settings.negation }
     }
 
     pub fn schema(&self, literal: &Literal) -> &Schema<'a> {
@@ -56,7 +61,23 @@ impl<'a> Language<'a> {
 
     /// Whether a recursive call could reach the literal before one of its variables has a value.
     pub fn reads_output(&self, literal: &Literal) -> bool {
-        literal.vars().any(|var| self.head.get(var).is_some_and(|slot| slot.sign == Sign::Out)) && self.is_recursive()
+        literal.vars().any(|var| self.head.get(var).is_some_and(|slot| slot.sign == Sign::Out))
+    }
+
+    /// Whether a literal can be called with the head's outputs still open, or need not be.
+    pub fn respects_outputs(&self, literal: &Literal, bound: usize) -> bool {
+        let schema = self.schema(literal);
+        let is_output = |var: usize| self.head.get(var).is_some_and(|slot| slot.sign == Sign::Out);
+        match schema.role {
+            Role::Equality => true,
+            _ if !self.reads_output(literal) => true,
+            Role::Comparison => false,
+            _ => {
+                self.setup.reads_outputs
+                    || schema
+                        .is_callable(|slot| literal.args[slot].var().is_none_or(|var| var < bound && !is_output(var)))
+            }
+        }
     }
 
     pub fn may_negate(&self, literal: &Literal) -> bool {
@@ -64,20 +85,36 @@ impl<'a> Language<'a> {
         self.negation && matches!(role, Role::Background | Role::Equality) && !self.reads_output(literal)
     }
 
-    /// The length of a literal's description.
-    pub fn bits(&self, literal: &Literal) -> f64 {
+    /// The length of a literal's description, in a body whose variables have `types`.
+    pub fn bits(&self, literal: &Literal, types: &[Term]) -> f64 {
+        use super::knob;
         let schema = self.schema(literal);
-        let arg_bits = |(slot, arg): (usize, &Arg)| match arg {
-            Arg::Const(_) | Arg::Hole => schema.constant_bits(slot),
-            Arg::Var(_) | Arg::Any => 1.0,
+        let arg_bits = |(slot, arg): (usize, &Arg)| {
+            let may_be_new = if schema.modes.iter().all(|signs| matches!(signs[slot], Sign::In | Sign::Constant)) {
+                0.0
+            } else {
+                knob("OPT", 1.0)
+            };
+            match *arg {
+                Arg::Const(_) | Arg::Hole if schema.role == Role::Comparison => knob("CUT", 5.0),
+                Arg::Const(_) | Arg::Hole => knob("CONST", 1.0) * schema.constant_bits(slot),
+                Arg::Var(var) if (var as usize) < types.len() => {
+                    let is_repeat = literal.args[..slot].contains(arg);
+                    may_be_new
+                        + knob("VAR", 1.0)
+                            * (types.iter().filter(|&&ty| ty == schema.types[slot]).count() as f64).log2()
+                        + if is_repeat { 2.0 } else { 0.0 }
+                }
+                Arg::Var(_) => may_be_new * knob("NEW", 1.0),
+                Arg::Any => may_be_new,
+            }
         };
-        let negation = if literal.negated { super::knob("NEG", 3.0) } else { 0.0 };
-        let name = if schema.role == Role::Equality { 2.0 } else { (self.schemas.len() as f64).log2() };
-        let repeats = literal
-            .vars()
-            .enumerate()
-            .filter(|&(at, var)| literal.vars().take(at).any(|earlier| earlier == var))
-            .count();
-        name + 2.0 * repeats as f64 + literal.args.iter().enumerate().map(arg_bits).sum::<f64>() + negation
+        let name = if matches!(schema.role, Role::Equality | Role::Comparison) {
+            2.0
+        } else {
+            knob("BASE", 1.0) + knob("NAME", 1.0) * self.name_bits
+        };
+        let negation = if literal.negated { knob("NEG", 3.0) } else { 0.0 };
+        name + literal.args.iter().enumerate().map(arg_bits).sum::<f64>() + negation
     }
 }

@@ -126,23 +126,23 @@ impl Beam<'_> {
             }
         };
         let mut nodes = level.into_iter().map(node).collect_vec();
+        let joins = nodes.iter().flat_map(|node| node.joins.iter().map(|(_, body)| (body, &node.rule.cover)));
+        lattice.expand(joins, self.effort);
         let scouted = |node: &Node| {
-            let chains =
-                scout(engine, &window, self.aim, &node.rule.body, &(&node.rule.cover & &self.aim.live), self.effort);
-            chains
-                .into_iter()
-                .filter_map(|chain| Some((node.rule.body.extended(&engine.language, &chain)?, chain)))
-                .collect_vec()
+            let (body, live) = (&node.rule.body, &node.rule.cover & &self.aim.live);
+            let most = information_gain(node.mass.p, node.mass, Mass { p: 1.0, n: 0.0 });
+            let is_decisive = |(_, candidate): (_, &Candidate)| {
+                let (p, needed) = (window.positives_in_both(&live, &candidate.cover), self.effort.decisive);
+                let gain = |n| information_gain(p, node.mass, Mass { p, n });
+                p >= needed * node.mass.p && gain(window.negatives_in_both(&live, &candidate.cover)) >= needed * most
+            };
+            if self.candidates(lattice, node).any(is_decisive) {
+                return Vec::new();
+            }
+            let chains = scout(engine, &window, self.aim, body, &live, self.effort).into_iter();
+            chains.filter_map(|chain| Some((body.extended(&engine.language, &chain)?, chain))).collect_vec()
         };
-        let ((), scouted): (_, Vec<_>) = rayon::join(
-            || {
-                lattice.expand(
-                    nodes.iter().flat_map(|node| node.joins.iter().map(|(_, body)| (body, &node.rule.cover))),
-                    self.effort,
-                )
-            },
-            || nodes.par_iter().take(self.effort.scouts).map(scouted).collect(),
-        );
+        let scouted: Vec<_> = nodes.par_iter().take(self.effort.scouts).map(scouted).collect();
         let new_parts = |node: &Node, body: &Body| {
             body.parts.iter().filter(|part| !node.rule.body.parts.contains(part)).cloned().collect_vec()
         };
@@ -172,37 +172,40 @@ impl Beam<'_> {
         nodes
     }
 
-    /// The node's best candidates that raise its precision, and some that only change its bindings.
-    fn offers<'n>(&self, lattice: &'n Lattice, node: &'n Node) -> (Vec<Offer<'n>>, Vec<Offer<'n>>) {
-        let (window, live, bits) = (&lattice.window, &node.rule.cover & &self.aim.live, node.rule.body.bits());
+    /// Every step that the node may take, with the parts that it is numbered for.
+    fn candidates<'n>(
+        &self,
+        lattice: &'n Lattice,
+        node: &'n Node,
+    ) -> impl Iterator<Item = (Option<&'n [usize]>, &'n Candidate)> {
         let listed = node.joins.iter().map(|(parts, body)| {
             (Some(&parts[..]), lattice.expansion(body, &node.rule.cover, self.effort).unwrap_or_default())
         });
+        let groups = listed.chain([(Some(&[][..]), &lattice.library[..]), (None, &node.chains[..])]);
+        let all = groups.flat_map(|(joined, candidates)| candidates.iter().map(move |candidate| (joined, candidate)));
+        all.filter(|(_, candidate)| candidate.orders & node.rule.orders & self.aim.orders != 0)
+    }
+
+    /// The node's best candidates that raise its precision, and some that only change its bindings.
+    fn offers<'n>(&self, lattice: &'n Lattice, node: &'n Node) -> (Vec<Offer<'n>>, Vec<Offer<'n>>) {
+        let (window, live, bits) = (&lattice.window, &node.rule.cover & &self.aim.live, node.rule.body.bits());
         let (mut gainful, mut neutral, mut work) = (Vec::new(), Vec::new(), 0);
-        for (joined, candidates) in listed.chain([(Some(&[][..]), &lattice.library[..]), (None, &node.chains[..])]) {
-            work += candidates.len() * (2 + window.words() / 8);
-            for candidate in
-                candidates.iter().filter(|candidate| candidate.orders & node.rule.orders & self.aim.orders != 0)
-            {
-                let p = window.positives_in_both(&live, &candidate.cover);
-                if p == 0.0 {
-                    continue;
-                }
-                let (mass, bits) =
-                    (Mass { p, n: window.negatives_in_both(&live, &candidate.cover) }, bits + candidate.bits);
-                let list = match mass {
-                    _ if mass.p * node.mass.n > mass.n * node.mass.p => &mut gainful,
-                    _ if mass == node.mass
-                        && candidate.literals.len() == 1
-                        && candidate.literals[0].vars().any(|var| var >= lattice.engine.language.head.len()) =>
-                    {
-                        &mut neutral
-                    }
-                    _ => continue,
-                };
-                let (promise, precise) = (self.aim.promise(mass, bits), self.aim.worth(Pick::Precise, mass, bits));
-                list.push(Offer { node, joined, candidate, mass, bits, promise, precise });
+        let head = lattice.engine.language.head.len();
+        for (joined, candidate) in self.candidates(lattice, node) {
+            work += 2 + window.words() / 8;
+            let p = window.positives_in_both(&live, &candidate.cover);
+            if p == 0.0 {
+                continue;
             }
+            let (mass, bits) =
+                (Mass { p, n: window.negatives_in_both(&live, &candidate.cover) }, bits + candidate.bits);
+            let list = match &candidate.literals[..] {
+                _ if mass.p * node.mass.n > mass.n * node.mass.p => &mut gainful,
+                [only] if mass == node.mass && only.vars().any(|var| var >= head) => &mut neutral,
+                _ => continue,
+            };
+            let (promise, precise) = (self.aim.promise(mass, bits), self.aim.worth(Pick::Precise, mass, bits));
+            list.push(Offer { node, joined, candidate, mass, bits, promise, precise });
         }
         lattice.engine.spend(work);
         let few = 4 + 2 * self.effort.width;

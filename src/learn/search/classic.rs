@@ -153,7 +153,7 @@ impl Climb<'_> {
         scored.retain(|scored| {
             let vars = scored.literal.vars().map(|var| var + 1).fold(bound, usize::max);
             scored.mass.p + scored.mass.n <= max_bindings
-                && language.bits(&scored.literal) <= spare_bits
+                && language.bits(&scored.literal, &state.flat.types) <= spare_bits
                 && engine.allows(Limit::Vars, vars)
         });
         // On a tie, a positive literal, and then one with new variables.
@@ -189,7 +189,7 @@ impl Climb<'_> {
             for Scored { literal, gain, orders, .. } in chosen.iter().map(|&at| &scored[at]) {
                 let added = state.flat.types.len() - bound;
                 state.flat.push(language, literal.renamed(|var| if var < bound { var } else { var + added }));
-                state.bits += if is_determinate { 0.0 } else { language.bits(literal) };
+                state.bits += if is_determinate { 0.0 } else { language.bits(literal, &state.flat.types[..bound]) };
                 state.weak = if *gain > 1e-9 || is_determinate { 0 } else { state.weak + 1 };
                 state.orders &= orders;
             }

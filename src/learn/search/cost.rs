@@ -97,7 +97,7 @@ impl<'a> Aim<'a> {
             Pick::Pure => {
                 let can_pay = self.bits_per_positive * mass.p * self.window.scale + PERFECTION_BITS > rule_length(bits);
                 return if mass.n == 0.0 && can_pay {
-                    mass.p / (bits + crate::learn::knob("PB", 8.0))
+                    mass.p / (bits + crate::learn::knob("PB", 24.0))
                 } else {
                     f64::NEG_INFINITY
                 };

@@ -99,7 +99,7 @@ impl Round<'_, '_> {
             Found { body: Body::default(), cover: window.all.clone(), orders: Orders::MAX, trail: Default::default() };
         if self.searched.insert((aim.live.clone(), pick == Pick::Pure)) {
             let (met, _) = Beam { aim: &aim, effort: self.effort, trace: self.watch.trace }.search(self.lattice, start);
-            met.into_iter().for_each(|rule| _ = self.pool.add(rule));
+            met.into_iter().for_each(|rule| _ = self.pool.add(&window, rule));
         }
         let best = self.pool.best(&window, &aim, None)?.0;
         let best = polish(self.lattice, &aim, self.pool.rules[best].clone(), Changes::All);
@@ -113,7 +113,7 @@ impl Round<'_, '_> {
                 engine.language.clause(&engine.case.head, &best.body.flat(&engine.language))
             );
         }
-        Some((self.pool.add(best), worth))
+        Some((self.pool.add(&window, best), worth))
     }
 }
 

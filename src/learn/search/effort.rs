@@ -12,8 +12,9 @@ pub(in crate::learn) struct Effort {
     pub expansion_work: usize,
     /// How many of the simplest first steps are tried in pairs.
     pub paired: usize,
-    /// How many of the beam's bodies get a scout.
+    /// How many of the beam's bodies get a scout, unless one step has this share of the greatest possible gain.
     pub scouts: usize,
+    pub decisive: f64,
     /// How many rows one scout may visit, how many variables it keeps at each depth, and how many chains it proposes.
     pub scout_work: usize,
     pub scout_columns: usize,
@@ -29,6 +30,7 @@ impl Effort {
             expansion_work: 150_000,
             paired: 40,
             scouts: 1,
+            decisive: 0.5,
             scout_work: 12_000,
             scout_columns: 8,
             scout_chains: 4,
@@ -40,6 +42,7 @@ impl Effort {
             expansion_work: 1_000_000,
             paired: 96,
             scouts: 2,
+            decisive: 0.7,
             scout_work: 60_000,
             scout_columns: 16,
             scout_chains: 8,
@@ -51,6 +54,7 @@ impl Effort {
             expansion_work: 5_000_000,
             paired: 192,
             scouts: 4,
+            decisive: 0.9,
             scout_work: 300_000,
             scout_columns: 40,
             scout_chains: 16,
@@ -62,6 +66,7 @@ impl Effort {
             expansion_work: 20_000_000,
             paired: 384,
             scouts: 8,
+            decisive: 1.0,
             scout_work: 1_500_000,
             scout_columns: 96,
             scout_chains: 32,

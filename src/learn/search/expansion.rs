@@ -102,7 +102,7 @@ impl Scorer<'_> {
         let mut offer = |literals: SmallVec<[Literal; 1]>, cover: Bits| {
             if cover.minimum().is_some_and(|first| first < self.window.split) {
                 found.push(Candidate {
-                    bits: literals.iter().map(|literal| language.bits(literal)).sum(),
+                    bits: literals.iter().map(|literal| language.bits(literal, &self.flat.types)).sum(),
                     literals,
                     cover,
                     orders,

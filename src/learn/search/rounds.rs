@@ -22,6 +22,7 @@ pub(super) fn search<'a>(engine: &'a Engine<'a>, watch: &Watch) -> (Vec<Found>, 
     let (everything, mut pool) = (judge.window.clone(), Pool::new(&mut judge, &[]));
     let (mut hard, mut last_sample) = (everything.empty_set(), None);
     let max_work = knob("MAXW", 150e6) as u64;
+    let mut max_work_now = max_work;
     for (number, effort) in Effort::ROUNDS.iter().enumerate() {
         let effort = &Effort { width: engine.settings.beam.unwrap_or(effort.width), ..*effort };
         let progress = (number as f64 / Effort::ROUNDS.len() as f64, 1.0 / Effort::ROUNDS.len() as f64);
@@ -34,7 +35,7 @@ pub(super) fn search<'a>(engine: &'a Engine<'a>, watch: &Watch) -> (Vec<Found>, 
                 effort,
                 watch,
                 progress,
-                max_work,
+                max_work: max_work_now,
                 searched: Default::default(),
             }
             .run();
@@ -44,8 +45,16 @@ pub(super) fn search<'a>(engine: &'a Engine<'a>, watch: &Watch) -> (Vec<Found>, 
                     last_sample.insert(Lattice::new(engine, draw(engine, &everything, &hard, effort, &mut rng)));
                 let mut local = Pool::new(lattice, &pool.theory());
                 local.rules.iter().flat_map(|rule| &rule.body.parts).for_each(|part| lattice.remember(part));
-                Round { lattice, pool: &mut local, effort, watch, progress, max_work, searched: Default::default() }
-                    .run();
+                Round {
+                    lattice,
+                    pool: &mut local,
+                    effort,
+                    watch,
+                    progress,
+                    max_work: max_work_now,
+                    searched: Default::default(),
+                }
+                .run();
                 let theory = pool.adopt(&mut judge, &local.theory());
                 let fits = local.is_perfect(&lattice.window);
                 mark_mistakes(&mut hard, &everything, &judge.adopt(&local.theory()));
@@ -76,13 +85,13 @@ pub(super) fn search<'a>(engine: &'a Engine<'a>, watch: &Watch) -> (Vec<Found>, 
                 engine.work() / 1000
             );
         }
-        let budget = if paid {
-            max_work
-        } else if pool.is_perfect(&everything) {
-            0
-        } else {
-            knob("IDLE", 10e6) as u64
+        let budget = match (pool.is_perfect(&everything), paid) {
+            (false, true) => max_work,
+            (false, false) => knob("IDLE", 10e6) as u64,
+            (true, true) => knob("PPAID", 8e6) as u64,
+            (true, false) => knob("PIDLE", 2e6) as u64,
         };
+        max_work_now = budget.max(next_work).min(max_work);
         if is_convincing(&judge, &pool)
             || next_work > budget
             || engine.is_interrupted()

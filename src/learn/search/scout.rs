@@ -12,7 +12,7 @@ use std::hash::BuildHasher;
 use std::rc::Rc;
 
 use itertools::Itertools;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::{Aim, Effort};
@@ -30,7 +30,7 @@ type Chain = SmallVec<[u32; 8]>;
 
 const SAMPLE: usize = Mask::BITS as usize;
 /// A column with more values than this for the average example is not followed.
-const MAX_SPREAD: usize = 48;
+const MAX_SPREAD: usize = 64;
 /// Outputs that became no column are numbered from here.
 const UNUSED: usize = 1 << 20;
 
@@ -62,6 +62,8 @@ struct Scout<'a> {
     /// A variable's number is its position here.
     columns: Vec<Column>,
     types: Vec<Term>,
+    /// How many of the variables are the body's own.
+    given: usize,
     steps: Vec<Literal>,
     /// For each outcome on the sample, the cheapest chain and its bits.
     chains: OrderedMap<Mask, (f64, Vec<Literal>)>,
@@ -82,13 +84,31 @@ pub(super) fn scout(
     effort: &Effort,
 ) -> Vec<Vec<Literal>> {
     let Some(mut scout) = Scout::new(engine, window, aim, body, cover, effort) else { return Vec::new() };
-    let (given, mut fresh) = (scout.columns.len(), 0);
+    // A recursive rule tends to gain nothing until it is complete, so from the head it needs a far longer look.
+    let reach = match (body.parts.is_empty(), engine.language.is_recursive()) {
+        (true, true) => crate::learn::knob("REC", 8.0) as usize,
+        (true, false) => crate::learn::knob("ROOT", 2.0) as usize,
+        _ => 1,
+    };
+    let (work, columns) = (effort.scout_work * reach, effort.scout_columns * if reach > 2 { 4 } else { 1 });
+    let mut fresh = 0;
     for depth in 0..engine.settings.max_depth {
-        let budget = |scout: &Scout| scout.work + effort.scout_work.saturating_sub(scout.work) / 3;
+        let w0 = scout.work;
+        let budget = |scout: &Scout| scout.work + work.saturating_sub(scout.work) / 3;
         let sprouts = scout.follow(fresh, depth == 0, budget(&scout));
         fresh = scout.columns.len();
-        scout.plant(sprouts, effort.scout_columns, budget(&scout));
-        if fresh == scout.columns.len() || engine.is_interrupted() {
+        scout.plant(sprouts, columns, budget(&scout));
+        if crate::learn::knob("DEBUG", 0.0) > 2.0 {
+            eprintln!(
+                "        depth {depth} work {} steps {} cols {} chains {}",
+                scout.work - w0,
+                scout.steps.len(),
+                scout.columns.len(),
+                scout.chains.len()
+            );
+        }
+        let is_solution = |mask: &Mask| matches!(scout.shares(*mask, 0.0), (0.9.., 0.0)) && depth > 0;
+        if scout.chains.keys().any(is_solution) || fresh == scout.columns.len() || engine.is_interrupted() {
             break;
         }
     }
@@ -104,7 +124,7 @@ pub(super) fn scout(
     let splits = gainful.chain(splits).filter(|&(&mask, (_, chain))| scout.splits(mask, chain.len()));
     let splits = splits.sorted_by(|a, b| a.1.0.total_cmp(&b.1.0)).take(effort.paired / 2);
     let renumbered = |(_, (_, chain)): (&Mask, &(f64, Vec<Literal>))| {
-        let mut numbering: OrderedSet<usize> = (0..given).collect();
+        let mut numbering: OrderedSet<usize> = (0..scout.given).collect();
         chain.iter().map(|literal| literal.renamed(|var| numbering.insert_full(var).0)).collect()
     };
     best.into_iter().chain(splits).map(renumbered).collect()
@@ -127,7 +147,9 @@ impl<'a> Scout<'a> {
             engine.settings.seed,
         )));
         let mut draw = |from: &[usize], count| {
-            rng.choose_multiple(from.iter().copied(), count).into_iter().sorted_unstable().collect_vec()
+            let mut drawn = rng.choose_multiple(from.iter().copied(), count);
+            rng.shuffle(&mut drawn);
+            drawn
         };
         let positives = draw(&positives, SAMPLE - negatives.len().min(SAMPLE / 2));
         let sample = [positives.clone(), draw(&negatives, SAMPLE - positives.len())].concat();
@@ -142,6 +164,7 @@ impl<'a> Scout<'a> {
             mass: window.mass(cover),
             prefix: flat.literals,
             columns: Vec::new(),
+            given: flat.types.len(),
             types: flat.types,
             steps: Vec::new(),
             chains: OrderedMap::default(),
@@ -154,9 +177,10 @@ impl<'a> Scout<'a> {
             let values = scout.examples.iter().enumerate().map(|(bit, example)| (example[var], 1 << bit));
             scout.columns.push(Column::new(gather(values), Chain::new(), slot.sign == Sign::Out));
         }
+        let bits: FxHashMap<usize, usize> = sample.iter().copied().zip(0..).collect();
         for part in &body.parts {
             let bindings = Bindings::new(engine, window, &part.flat, &among, SAMPLE * 1024)?;
-            let bit = |row: usize| sample.partition_point(|&position| position < bindings.examples[row] as usize);
+            let bit = |row: usize| bits[&(bindings.examples[row] as usize)];
             for var in head.len()..part.flat.types.len() {
                 let values = (0..bindings.len()).map(|row| (bindings.row(row)[var], 1 << bit(row)));
                 scout.columns.push(Column::new(gather(values), Chain::new(), false));
@@ -191,10 +215,20 @@ impl<'a> Scout<'a> {
         });
         let mut sprouts = Vec::new();
         for (from_output, chain, literal) in literals {
-            if self.work > budget {
-                break;
+            if self.work <= budget {
+                _ = self.try_literal(&literal, &chain, from_output, budget + budget / 2, &mut sprouts);
+                continue;
             }
-            _ = self.try_literal(&literal, &chain, from_output, budget + budget / 2, &mut sprouts);
+            // Whether a literal yields one of the head's outputs is far cheaper to see than all that it yields.
+            let types = &language.schema(&literal).types;
+            let opens = (0..types.len()).filter(|&slot| literal.args[slot].var().is_some_and(|var| var >= known));
+            for (slot, (var, output)) in opens.cartesian_product(language.head.iter().enumerate()) {
+                if output.sign == Sign::Out && output.ty == types[slot] {
+                    let mut closing = literal.clone();
+                    closing.args[slot] = Arg::Var(var as u32);
+                    _ = self.try_literal(&closing, &chain, true, self.work + 4 * SAMPLE, &mut sprouts);
+                }
+            }
         }
         sprouts
     }
@@ -218,14 +252,25 @@ impl<'a> Scout<'a> {
         let mut outputs = vec![Values::default(); if holes.is_empty() { probe.outputs.len() } else { 0 }];
         let mut constants = OrderedMap::<SmallVec<[Term; 2]>, Mask>::default();
         let (mut matched, mut unmatched, mut work): (Mask, Mask, usize) = (0, 0, 8);
-        let (mut buffer, spare) = (Vec::new(), budget.saturating_sub(self.work));
+        let (mut buffer, mut spread, spare) = (Vec::new(), 0, budget.saturating_sub(self.work));
+        let positives = self.positives.count_ones();
         let walked = self.each_binding(&read, &mut |binding, mask| {
-            // The positives come first, and a literal that none of them matches leads nowhere.
-            if matched == 0 && mask & self.positives == 0 && read.len() > 1 || work > spare {
+            // The positives come first. A literal must match one, and a distant one must match many.
+            let seen = if read.len() > 1 { mask.trailing_zeros() } else { 0 };
+            let is_hopeless = match chain.len() {
+                0 | 1 => seen >= positives && matched == 0,
+                _ => seen >= positives.min(4) && seen <= positives && 2 * matched.count_ones() + 1 < seen,
+            };
+            if is_hopeless || work > spare {
                 return Err(Halt::Done);
             }
-            let mut found = false;
-            for row in probe.rows(binding, &mut buffer)?.take(MAX_SPREAD * SAMPLE) {
+            let (rows, mut found) = (probe.candidates(binding, &mut buffer)?, false);
+            let is_test = outputs.is_empty() && holes.is_empty();
+            spread += if is_test { 0 } else { rows.len() * mask.count_ones() as usize };
+            if spread > MAX_SPREAD * self.examples.len() {
+                return Err(Halt::OutOfFuel);
+            }
+            for row in rows.filter(|row| probe.agrees(row, binding)).take(if is_test { 1 } else { usize::MAX }) {
                 (found, work) = (true, work + 2);
                 outputs
                     .iter_mut()
@@ -417,7 +462,7 @@ impl<'a> Scout<'a> {
             return;
         }
         let literals = chain.iter().map(|&step| self.steps[step as usize].clone()).chain([last()]).collect_vec();
-        let bits = literals.iter().map(|literal| self.engine.language.bits(literal)).sum();
+        let bits = literals.iter().map(|literal| self.engine.language.bits(literal, &self.types[..self.given])).sum();
         if self.chains.get(&mask).is_none_or(|&(known, _)| bits < known) {
             self.chains.insert(mask, (bits, literals));
         }

@@ -16,7 +16,9 @@ const EPSILON: f64 = 1e-6;
 pub(super) struct Pool {
     /// No two cover the same examples.
     pub rules: Vec<Found>,
-    by_cover: FxHashMap<Bits, usize>,
+    /// Each rule's length.
+    bits: Vec<f64>,
+    by_cover: FxHashMap<(Bits, Orders), usize>,
     /// The best theory so far.
     pub chosen: Vec<usize>,
 }
@@ -24,7 +26,7 @@ pub(super) struct Pool {
 impl Pool {
     /// Starts from a theory that was found on any window.
     pub fn new(lattice: &mut Lattice, theory: &[Found]) -> Pool {
-        let mut pool = Pool { rules: Vec::new(), by_cover: FxHashMap::default(), chosen: Vec::new() };
+        let mut pool = Pool { rules: Vec::new(), bits: Vec::new(), by_cover: FxHashMap::default(), chosen: Vec::new() };
         pool.chosen = pool.adopt(lattice, theory);
         pool
     }
@@ -33,24 +35,18 @@ impl Pool {
     pub fn adopt(&mut self, lattice: &mut Lattice, rules: &[Found]) -> Vec<usize> {
         let adopted = lattice.adopt(rules).into_iter();
         let allowed = adopted.filter(|rule| is_allowed(lattice.engine.settings, lattice.window.mass(&rule.cover)));
-        allowed.map(|rule| self.add(rule)).unique().collect()
+        allowed.map(|rule| self.add(&lattice.window, rule)).unique().collect()
     }
 
-    pub fn add(&mut self, rule: Found) -> usize {
-        let position = *self.by_cover.entry(rule.cover.clone()).or_insert(self.rules.len());
-        match self.rules.get_mut(position) {
-            None => self.rules.push(rule),
-            Some(known) if rule.body.bits() < known.body.bits() && rule.orders & known.orders == known.orders => {
-                *known = rule
-            }
-            Some(known)
-                if known.orders != Orders::MAX && rule.body.bits() < known.body.bits()
-                    || rule.orders != known.orders =>
-            {
-                self.rules.push(rule);
-                return self.rules.len() - 1;
-            }
-            Some(_) => {}
+    pub fn add(&mut self, window: &Window, rule: Found) -> usize {
+        // A rule that only one positive supports could be any of very many, so it gets no discount for synonyms.
+        let bits = rule.body.bits() * if window.mass(&rule.cover).p < 1.5 { 2.0 } else { 1.0 };
+        let position = *self.by_cover.entry((rule.cover.clone(), rule.orders)).or_insert(self.rules.len());
+        if position == self.rules.len() {
+            self.rules.push(rule);
+            self.bits.push(bits);
+        } else if bits < self.bits[position] {
+            (self.rules[position], self.bits[position]) = (rule, bits);
         }
         position
     }
@@ -71,7 +67,7 @@ impl Pool {
     }
 
     pub fn bits(&self, theory: &[usize]) -> f64 {
-        theory.iter().map(|&rule| self.rules[rule].body.bits()).sum()
+        theory.iter().map(|&rule| self.bits[rule]).sum()
     }
 
     pub fn length(&self, window: &Window, theory: &[usize]) -> f64 {
@@ -100,7 +96,7 @@ impl Pool {
             let mut others = self.chosen.clone();
             let rule = self.rules[others.remove(position)].clone();
             let polished = polish(lattice, &self.aim(&window, &others, Pick::Shortest), rule, changes);
-            self.chosen[position] = self.add(polished);
+            self.chosen[position] = self.add(&window, polished);
         }
         self.choose(lattice, Vec::new());
     }
@@ -147,7 +143,7 @@ impl Pool {
                 let worth = aim.worth(
                     aim.pick,
                     Mass { p, n: window.negatives_in_both(&rule.cover, &aim.live) },
-                    rule.body.bits(),
+                    self.bits[position],
                 );
                 best = if worth > best.1 { (Some(position), worth) } else { best };
             }
@@ -164,8 +160,11 @@ impl Pool {
         }
         let (covered, bits, alone) = (window.mass(&once), self.bits(theory), &once ^ &twice);
         let without = |&rule: &usize| {
-            let rule = &self.rules[rule];
-            theory_length(window, covered - window.mass_of_both(&rule.cover, &alone), bits - rule.body.bits())
+            theory_length(
+                window,
+                covered - window.mass_of_both(&self.rules[rule].cover, &alone),
+                bits - self.bits[rule],
+            )
         };
         if let Some(position) = theory.iter().map(without).position_min_by(f64::total_cmp)
             && without(&theory[position]) < theory_length(window, covered, bits)

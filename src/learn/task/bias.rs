@@ -98,6 +98,23 @@ impl Bias {
         self.heads.iter().filter(move |mode| mode.pred() == target)
     }
 
+    /// A head mode whose outputs are just the arguments that a recursive call may leave open.
+    pub(in crate::learn) fn as_called(&self, head: &Mode) -> Mode {
+        let mut called = head.clone();
+        for (place, arg) in head.template.args.iter().enumerate() {
+            let mut is_output = false;
+            for call in self.body.iter().filter(|call| call.pred() == head.pred()) {
+                call.template.args[place].each_var(&mut |slot| is_output |= call.slots[slot].sign == Sign::Out);
+            }
+            arg.each_var(&mut |slot| {
+                if head.slots[slot].sign != Sign::Constant {
+                    called.slots[slot].sign = if is_output { Sign::Out } else { Sign::In };
+                }
+            });
+        }
+        called
+    }
+
     /// Whether rules may name the type's constants.
     pub(in crate::learn) fn names_constants(&self, ty: Term) -> bool {
         let mut slots = self.heads.iter().chain(&self.body).flat_map(|mode| &mode.slots);
