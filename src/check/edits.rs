@@ -5,7 +5,7 @@ use crate::problem::{Mode, Place, Problem, Rule};
 use crate::syntax::Span;
 
 /// Removes a statement, with its line if it has one to itself.
-pub(super) fn remove_statement(problem: &Problem, title: &str, place: Place) -> Fix {
+pub fn remove_statement(problem: &Problem, title: &str, place: Place) -> Fix {
     let text = problem.document(place).text();
     let (mut start, mut end) = (place.span.start as usize, place.span.end as usize);
     end += text.bytes_at(end).take_while(|byte| b" \t".contains(byte)).count();

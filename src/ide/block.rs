@@ -7,7 +7,7 @@ use crate::problem::{Author, Block, FileId, Fingerprint, Place, Problem};
 use crate::syntax::{Document, Span};
 
 /// A learned block that is ready to be written.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Draft {
     target: Pred,
     text: String,
@@ -17,6 +17,11 @@ impl Draft {
     /// `data` is the fingerprint of the problem that `body` was learned from.
     pub fn new(target: Pred, data: Fingerprint, body: &str) -> Draft {
         Draft { target, text: Block::text(target, data, body) }
+    }
+
+    /// The file that has a block for its target.
+    pub fn file_in(&self, problem: &Problem) -> Option<FileId> {
+        Some(problem.blocks.iter().find(|block| block.target == self.target)?.place.file)
     }
 
     /// Whether the document holds this block, in any layout, with nothing added.

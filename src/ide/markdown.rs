@@ -17,12 +17,20 @@ pub fn code_block(text: impl Display) -> String {
     format!("{fence}foil\n{}\n{fence}", text.trim_end())
 }
 
-/// A sentence that may quote a name.
+/// A sentence that may quote names, in backticks or not.
 pub fn text(text: impl Display) -> String {
     let mut escaped = String::new();
-    for c in text.to_string().chars() {
-        escaped.extend("\\`*_[]<>&#|~$!:@".contains(c).then_some('\\'));
-        escaped.push(if c.is_control() { ' ' } else { c });
+    for (at, part) in text.to_string().split('`').enumerate().filter(|(_, part)| !part.is_empty()) {
+        if at % 2 == 1 {
+            // Two spans that touch would read as one longer fence.
+            escaped.extend(escaped.ends_with('`').then_some(' '));
+            escaped.push_str(&code(part));
+            continue;
+        }
+        for c in part.chars() {
+            escaped.extend("\\*_[]<>&#|~$!:@".contains(c).then_some('\\'));
+            escaped.push(if c.is_control() { ' ' } else { c });
+        }
     }
     escaped
 }
@@ -40,5 +48,6 @@ mod tests {
         assert_eq!(code("'a`` <b>'"), "``` 'a`` <b>' ```");
         assert_eq!(code_block("p('```')."), "````foil\np('```').\n````");
         assert_eq!(text("[a](b) <i>"), "\\[a\\](b) \\<i\\>");
+        assert_eq!(text("`a_b` and `'``<b>'"), "`a_b` and `'` `<b>'`");
     }
 }

@@ -2,12 +2,17 @@
 
 mod analysis;
 pub mod block;
+pub mod diagnostics;
 pub mod markdown;
+mod memo;
 pub mod navigation;
 mod snapshot;
+mod tally;
+pub mod workbench;
 mod workspace;
 
 pub use snapshot::Snapshot;
+pub use tally::Tally;
 pub use workspace::Workspace;
 
 #[cfg(test)]

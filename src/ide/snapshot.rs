@@ -3,14 +3,18 @@
 use std::sync::Arc;
 
 use super::analysis::Analysis;
+use super::workbench::Reasons;
+use crate::data::Pred;
+use crate::learn::{Bias, Examples};
 use crate::problem::{FileId, Place, Problem};
-use crate::prove::Interrupt;
+use crate::prove::{Interrupt, Program};
 use crate::syntax::{Document, Span};
 
 /// A document within the problem that it belongs to. Later edits do not change it.
 #[derive(Clone)]
 pub struct Snapshot {
     pub(super) analysis: Arc<Analysis>,
+    pub(super) reasons: Reasons,
     pub file: FileId,
     /// Set when nobody waits for the answer any more, so long work may return anything.
     pub interrupt: Interrupt,
@@ -18,7 +22,26 @@ pub struct Snapshot {
 
 impl Snapshot {
     pub fn problem(&self) -> &Arc<Problem> {
-        &self.analysis.problem
+        self.analysis.problem()
+    }
+
+    pub fn program(&self) -> &Program {
+        &self.analysis.program
+    }
+
+    /// The modes in force, declared or inferred. `None` if interrupted.
+    pub fn bias(&self) -> Option<Arc<Bias>> {
+        self.analysis.data.bias.get((), &self.interrupt, || Some(Bias::of(self.program(), &self.interrupt)))
+    }
+
+    pub(super) fn examples(&self, target: Pred) -> Option<Arc<Examples>> {
+        let make = || Some(Examples::of(self.program(), target, &self.interrupt));
+        self.analysis.data.examples.get(target, &self.interrupt, make)
+    }
+
+    /// Whether both see the same state of one problem.
+    pub fn is_same(&self, other: &Snapshot) -> bool {
+        Arc::ptr_eq(&self.analysis, &other.analysis)
     }
 
     pub fn document(&self) -> &Document {

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::Snapshot;
 use super::analysis::Analysis;
+use super::workbench::{Outcome, Reasons};
 use crate::data::Label;
 use crate::formats::Files;
 use crate::problem::{FileId, Import, ImportKind, Loader, Problem, Source};
@@ -23,6 +24,7 @@ const MAX_INCLUDER_BYTES: u64 = 1 << 20;
 #[derive(Clone, Default)]
 pub struct Workspace {
     files: Files,
+    reasons: Reasons,
     caches: Arc<Mutex<FxHashMap<PathBuf, Arc<Mutex<Cache>>>>>,
 }
 
@@ -53,9 +55,15 @@ impl Workspace {
     pub fn close(&mut self, path: &Path) {
         self.files.buffers.remove(path);
         self.caches.lock().remove(path);
+        self.reasons.forget(path);
         if self.files.buffers.is_empty() {
             *self = Workspace::default();
         }
+    }
+
+    /// Keeps a run's reasons, to show them until its data changes.
+    pub fn remember(&mut self, outcome: &Arc<Outcome>) {
+        self.reasons.add(outcome);
     }
 
     pub fn document(&self, path: &Path) -> Option<&Document> {
@@ -65,8 +73,8 @@ impl Workspace {
     /// A file within its problem. This may read and parse files.
     pub fn snapshot(&self, path: &Path, interrupt: &Interrupt) -> Option<Snapshot> {
         let own = self.analysis(path)?;
-        let (analysis, file) = self.includer(path, &own.problem).unwrap_or((own, 0));
-        Some(Snapshot { analysis, file, interrupt: interrupt.clone() })
+        let (analysis, file) = self.includer(path, own.problem()).unwrap_or((own, 0));
+        Some(Snapshot { analysis, reasons: self.reasons.clone(), file, interrupt: interrupt.clone() })
     }
 
     /// One snapshot for each problem that has an open document.
@@ -86,13 +94,13 @@ impl Workspace {
             let outside = roots.into_iter().filter(|root| own.sources.iter().all(|source| source.path != *root));
             let includers = outside.sorted().filter_map(|root| {
                 let analysis = self.analysis(&root)?;
-                let file = analysis.problem.sources.iter().position(|source| source.path == path)?;
+                let file = analysis.problem().sources.iter().position(|source| source.path == path)?;
                 Some((analysis, file))
             });
-            includers.max_by_key(|(analysis, _)| analysis.problem.sources.len())
+            includers.max_by_key(|(analysis, _)| analysis.problem().sources.len())
         };
         let open = outermost(self.files.buffers.keys().cloned().collect());
-        if can_learn || open.as_ref().is_some_and(|(analysis, _)| self::can_learn(&analysis.problem)) {
+        if can_learn || open.as_ref().is_some_and(|(analysis, _)| self::can_learn(analysis.problem())) {
             return open;
         }
         let mentions = self.cache(path).lock().mentions.get_or_insert_with(|| mentions(path)).clone();

@@ -84,12 +84,17 @@ impl Theory {
         format!("{}/{positives} positive, {}/{negatives} negative", counts.positives, counts.negatives)
     }
 
+    /// How many rules there are and what they cover, in one sentence.
+    pub fn headline(&self) -> String {
+        match self.rules.len() {
+            0 => format!("{}: no rule was learned.", self.target),
+            1 => format!("{}: 1 rule covers {}.", self.target, self.coverage(self.counts)),
+            count => format!("{}: {count} rules cover {}.", self.target, self.coverage(self.counts)),
+        }
+    }
+
     fn lines(&self, include: impl Fn(&TheoryRule) -> bool) -> String {
-        let mut lines = vec![match self.rules.len() {
-            0 => format!("% {}: no rule was learned.", self.target),
-            1 => format!("% {}: 1 rule covers {}.", self.target, self.coverage(self.counts)),
-            count => format!("% {}: {count} rules cover {}.", self.target, self.coverage(self.counts)),
-        }];
+        let mut lines = vec![format!("% {}", self.headline())];
         lines.extend(self.stopped.iter().map(|stop| format!("% This is the best theory so far: learning was {stop}.")));
         lines.extend(self.notes.iter().map(|note| format!("% {note}")));
         lines.extend(self.tabled.iter().map(|pred| format!(":- table {pred}.")));

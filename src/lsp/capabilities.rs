@@ -8,6 +8,9 @@ use super::positions::Encoding;
 pub struct Editor {
     pub encoding: Encoding,
     pub is_neovim: bool,
+    pub shows_progress: bool,
+    pub refreshes_lenses: bool,
+    pub refreshes_hints: bool,
     pub takes_snippets: bool,
     pub nests_symbols: bool,
 }
@@ -19,7 +22,11 @@ impl Editor {
         let text = params.capabilities.text_document.as_ref();
         let snippets = text.and_then(|text| text.completion.as_ref()?.completion_item.as_ref()?.snippet_support);
         let nesting = text.and_then(|text| text.document_symbol.as_ref()?.hierarchical_document_symbol_support);
+        let (window, workspace) = (params.capabilities.window.as_ref(), params.capabilities.workspace.as_ref());
         Editor {
+            shows_progress: window.and_then(|window| window.work_done_progress) == Some(true),
+            refreshes_lenses: workspace.and_then(|all| all.code_lens.as_ref()?.refresh_support) == Some(true),
+            refreshes_hints: workspace.and_then(|all| all.inlay_hint.as_ref()?.refresh_support) == Some(true),
             takes_snippets: snippets == Some(true),
             nests_symbols: nesting == Some(true),
             encoding: if encodings.contains(&PositionEncodingKind::UTF8) { Encoding::Utf8 } else { Encoding::Utf16 },
@@ -42,6 +49,14 @@ pub fn offered(editor: Editor) -> ServerCapabilities {
             Encoding::Utf16 => PositionEncodingKind::UTF16,
         }),
         text_document_sync: Some(TextDocumentSyncKind::INCREMENTAL.into()),
+        hover_provider: Some(true.into()),
+        code_action_provider: Some(true.into()),
+        code_lens_provider: Some(CodeLensOptions { resolve_provider: None }),
+        inlay_hint_provider: Some(OneOf::Left(true)),
+        execute_command_provider: Some(ExecuteCommandOptions {
+            commands: super::commands::NAMES.map(String::from).into(),
+            work_done_progress_options: WorkDoneProgressOptions::default(),
+        }),
         ..super::navigation::offered()
     }
 }

@@ -14,12 +14,15 @@ pub struct Documents {
     pub editor: Editor,
     pub workspace: Workspace,
     pub open: FxHashMap<Url, Open>,
+    changes: u64,
 }
 
 #[derive(Clone)]
 pub struct Open {
     pub path: PathBuf,
     pub version: i32,
+    /// Differs after any change, even when the document is opened again with the same version.
+    pub serial: u64,
 }
 
 impl Documents {
@@ -28,7 +31,8 @@ impl Documents {
         // A document that was never saved has no path, so its URI stands in.
         let path = file_path(&uri).unwrap_or_else(|| uri.as_str().into());
         let path = self.workspace.open(&path, Document::parse(text.into()));
-        self.open.insert(uri, Open { path, version });
+        self.changes += 1;
+        self.open.insert(uri, Open { path, version, serial: self.changes });
     }
 
     /// Calls `after_each` with the document as each change leaves it.
@@ -48,7 +52,8 @@ impl Documents {
             }
             after_each(&document);
         }
-        open.version = version;
+        self.changes += 1;
+        (open.version, open.serial) = (version, self.changes);
         self.workspace.change(&open.path, document);
     }
 
@@ -56,6 +61,10 @@ impl Documents {
         if let Some(open) = self.open.remove(uri) {
             self.workspace.close(&open.path);
         }
+    }
+
+    pub fn serial(&self, uri: &Url) -> Option<u64> {
+        Some(self.open.get(uri)?.serial)
     }
 
     /// The editor's name for a file, and its version if it is open.

@@ -4,12 +4,19 @@
 //! All analysis runs on other threads, through [`request`].
 
 mod capabilities;
+mod commands;
+mod delivery;
+mod diagnostics;
 mod documents;
+mod import;
 mod navigation;
 mod positions;
+mod progress;
 mod request;
+mod runs;
 mod server;
 mod transport;
+mod workbench;
 
 use std::process::ExitCode;
 
@@ -19,8 +26,12 @@ const STACK_BYTES: usize = 64 << 20;
 /// Serves on standard input and output, until `exit`, the end of input, or the editor's death.
 pub fn serve() -> std::io::Result<ExitCode> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().thread_stack_size(STACK_BYTES).build()?;
-    let status = runtime.block_on(transport::serve(tokio::io::stdin(), tokio::io::stdout(), server::Server::service()));
+    let status =
+        runtime.block_on(transport::serve(tokio::io::stdin(), tokio::io::stdout(), server::Server::builder().finish()));
     // Dropping the runtime would wait for runs, and for a read of standard input.
     runtime.shutdown_background();
     Ok(status)
 }
+
+#[cfg(test)]
+mod tests;

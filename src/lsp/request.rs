@@ -1,10 +1,11 @@
 //! Runs a request's work on another thread, where it can be cancelled and where a panic costs only that request.
 
 use std::any::Any;
+use std::time::Duration;
 
 use itertools::Itertools;
 use ropey::Rope;
-use tower_lsp::jsonrpc::{Error, Result};
+use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
 use tower_lsp::lsp_types::*;
 
 use super::documents::Documents;
@@ -14,6 +15,8 @@ use crate::ide::Snapshot;
 use crate::problem::{FileId, Place};
 use crate::prove::Interrupt;
 use crate::syntax::Span;
+
+const WORTH_FINISHING: Duration = Duration::from_millis(100);
 
 /// A snapshot, and the conversions between its places and the editor's.
 pub struct Context {
@@ -32,6 +35,23 @@ impl Server {
     ) -> Result<Option<T>> {
         let (documents, uri) = (self.documents(), uri.clone());
         self.off_task(move |interrupt| work(&Context::of(&documents, &uri, interrupt)?)).await
+    }
+
+    /// As `answer`, for what the editor asks again after every change: slow work on an old text is given up.
+    pub async fn answer_latest<T: Send + 'static>(
+        &self,
+        uri: &Url,
+        work: impl FnOnce(&Context) -> Option<T> + Send + 'static,
+    ) -> Result<Option<T>> {
+        let (serial, mut changes) = (self.documents().serial(uri), self.state.subscribe());
+        let superseded = async {
+            tokio::time::sleep(WORTH_FINISHING).await;
+            changes.wait_for(|now| now.serial(uri) != serial).await.is_ok()
+        };
+        tokio::select! {
+            answer = self.answer(uri, work) => answer,
+            true = superseded => Err(Error::new(ErrorCode::ContentModified)),
+        }
     }
 
     /// Dropping the future, as `$/cancelRequest` does, sets the interrupt.
@@ -102,6 +122,14 @@ impl Context {
 
     pub fn uri(&self, file: FileId) -> Option<Url> {
         Some(self.files[file].as_ref()?.0.clone())
+    }
+
+    pub fn file_of(&self, uri: &Url) -> Option<FileId> {
+        self.files.iter().position(|file| file.as_ref().is_some_and(|(own, _)| own == uri))
+    }
+
+    pub fn is_open(&self, file: FileId) -> bool {
+        self.files[file].as_ref().is_some_and(|(_, version)| version.is_some())
     }
 
     pub fn location(&self, place: Place) -> Option<Location> {

@@ -5,11 +5,14 @@ use std::sync::Arc;
 use tokio::sync::watch;
 use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::*;
-use tower_lsp::{Client, ClientSocket, LanguageServer, LspService};
+use tower_lsp::{Client, LanguageServer, LspService, LspServiceBuilder};
 
 use super::capabilities::{self, Editor};
+use super::delivery::Deliveries;
 use super::documents::Documents;
 use super::navigation::{colours, completion, edits, places, symbols};
+use super::runs::Runs;
+use super::workbench;
 use crate::ide::navigation::{declaration, definition};
 
 /// Clones share everything.
@@ -18,18 +21,25 @@ pub struct Server {
     pub client: Client,
     /// Background tasks subscribe to hear of each change.
     pub state: watch::Sender<Arc<Documents>>,
+    pub runs: Arc<Runs>,
+    pub deliveries: Arc<Deliveries>,
 }
 
 impl Server {
-    pub fn service() -> (LspService<Server>, ClientSocket) {
-        LspService::build(|client| Server { client, state: watch::Sender::default() }).finish()
+    pub fn builder() -> LspServiceBuilder<Server> {
+        let new = |client| Server { client, state: <_>::default(), runs: Arc::default(), deliveries: Arc::default() };
+        LspService::build(new).custom_method("window/workDoneProgress/cancel", Server::cancel_progress)
+    }
+
+    async fn cancel_progress(&self, params: WorkDoneProgressCancelParams) {
+        self.runs.cancel(|run| run.token == params.token);
     }
 
     pub fn documents(&self) -> Arc<Documents> {
         self.state.borrow().clone()
     }
 
-    fn update(&self, change: impl FnOnce(&mut Documents)) {
+    pub fn update(&self, change: impl FnOnce(&mut Documents)) {
         self.state.send_modify(|documents| change(Arc::make_mut(documents)));
     }
 }
@@ -40,11 +50,13 @@ impl LanguageServer for Server {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
         let editor = Editor::new(&params);
         self.update(|documents| documents.editor = editor);
+        tokio::spawn(self.clone().publish_diagnostics());
         let server_info = Some(ServerInfo { name: "foil".into(), version: Some(env!("CARGO_PKG_VERSION").into()) });
         Ok(InitializeResult { capabilities: capabilities::offered(editor), server_info })
     }
 
     async fn shutdown(&self) -> Result<()> {
+        self.runs.abandon(|_| true);
         Ok(())
     }
 
@@ -55,11 +67,36 @@ impl LanguageServer for Server {
 
     async fn did_change(&self, params: DidChangeTextDocumentParams) {
         let VersionedTextDocumentIdentifier { uri, version } = params.text_document;
-        self.update(|documents| documents.change(&uri, version, params.content_changes, |_| {}));
+        let observe = |document: &_| self.deliveries.observe(&uri, document);
+        self.update(|documents| documents.change(&uri, version, params.content_changes, observe));
     }
 
     async fn did_close(&self, params: DidCloseTextDocumentParams) {
+        self.runs.abandon(|run| run.uri == params.text_document.uri);
         self.update(|documents| documents.close(&params.text_document.uri));
+    }
+
+    async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<serde_json::Value>> {
+        self.execute(params).await
+    }
+
+    async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
+        let at = params.text_document_position_params;
+        self.answer(&at.text_document.uri, move |cx| workbench::hover(cx, at.position)).await
+    }
+
+    async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
+        let (uri, runs) = (params.text_document.uri.clone(), self.runs.learning());
+        self.answer(&uri, move |cx| Some(workbench::actions(cx, &params, &runs))).await
+    }
+
+    async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
+        let runs = self.runs.learning();
+        self.answer_latest(&params.text_document.uri, move |cx| Some(workbench::lenses(cx, &runs))).await
+    }
+
+    async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
+        self.answer_latest(&params.text_document.uri, move |cx| Some(workbench::hints(cx, params.range))).await
     }
 
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {

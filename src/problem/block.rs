@@ -61,6 +61,11 @@ impl Block {
         format!("% {BEGIN} {target} {DATA}{data} {WROTE}{wrote}\n{lines}% {END}")
     }
 
+    /// Whether it was learned from other data than that with this fingerprint.
+    pub fn is_stale(&self, data: Fingerprint) -> bool {
+        self.data.is_some_and(|own| own != data)
+    }
+
     /// Walks neither rows nor rules outside the blocks.
     pub fn all_in(document: &Document, file: FileId) -> Vec<Block> {
         let markers = document.others().filter(|(_, other)| matches!(other, Other::BlockBegin | Other::BlockEnd));

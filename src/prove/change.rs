@@ -5,7 +5,7 @@ use crate::problem::{Predicate, Problem};
 
 /// Whether a call to `pred` finds the same clauses, under the same limits, in both snapshots.
 /// For a target that includes its listed positives.
-pub(super) fn is_unchanged(old: &Problem, new: &Problem, pred: Pred) -> bool {
+pub fn is_unchanged(old: &Problem, new: &Problem, pred: Pred) -> bool {
     let is_target = new.targets.contains(&pred);
     let is_same = match (old.predicates.get(&pred), new.predicates.get(&pred)) {
         (Some(old), Some(new)) if is_target => {

@@ -117,7 +117,7 @@ impl Code {
 }
 
 /// Whether the goal holds a cut that commits its clause.
-pub(super) fn cuts(goal: &Goal) -> bool {
+pub fn cuts(goal: &Goal) -> bool {
     let inside = |pattern| cuts(&Goal::from_pattern(pattern));
     match (goal.name.as_atom(), &goal.args[..]) {
         (Some("!"), []) => true,

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::PathBuf;
 use std::process::{Child, ChildStdin, Command, Stdio};
-use std::sync::mpsc::{Receiver, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::Duration;
 
 use ropey::Rope;
@@ -110,6 +110,11 @@ impl Client {
         }
     }
 
+    pub fn wait_for_end_of_output(&mut self) {
+        let end = std::iter::repeat_with(|| self.output.recv_timeout(PATIENCE)).find_map(Result::err);
+        assert_eq!(end, Some(RecvTimeoutError::Disconnected));
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().canonicalize().unwrap().join(name)
     }
@@ -144,8 +149,8 @@ impl Client {
         &self.documents[&self.uri(name)].1
     }
 
-    pub fn version(&self, name: &str) -> i64 {
-        self.documents[&self.uri(name)].0
+    pub fn version(&self, name: &str) -> Option<i64> {
+        Some(self.documents.get(&self.uri(name))?.0)
     }
 
     /// The parameters that name a document.

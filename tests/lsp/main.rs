@@ -1,4 +1,11 @@
 //! The language server, tested through the real binary.
 
+mod actions;
 mod client;
+mod diagnostics;
+mod learning;
+mod lifecycle;
 mod navigation;
+mod problems;
+mod soak;
+mod tower_lsp;

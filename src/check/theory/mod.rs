@@ -6,6 +6,7 @@ mod misclassified;
 mod mode_breach;
 mod redundant;
 mod singleton;
+mod stale_block;
 mod subsumed;
 mod unsafe_negation;
 
@@ -18,6 +19,7 @@ pub(super) const CHECKS: &[Check] = &[
     Quick(mode_breach::check),
     Slow(redundant::check),
     Quick(singleton::check),
+    Quick(stale_block::check),
     Slow(subsumed::check),
     Quick(unsafe_negation::check),
 ];

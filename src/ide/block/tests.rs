@@ -26,7 +26,9 @@ fn check_rewrite(old: &str, new: &str, expected: Expect) {
 
 #[test]
 fn writing_twice_equals_writing_once() {
-    for text in ["pos(t(a)).", "pos(t(a)).\r\n", "pos(t(a)).\n\n", "p(a).\n/* open", "p(a). % note", "p(a). q("] {
+    for text in
+        ["pos(t(a)).", "pos(t(a)).\r\n", "pos(t(a)).\n\n", "pos(t(a)).\n/* open", "pos(t(a)). % note", "pos(t(a)). q("]
+    {
         let once = write(text, BODY);
         assert_eq!(write(&once, BODY), once);
         assert_eq!(Problem::from_text(&once).blocks.iter().filter(|block| block.is_intact).count(), 1, "{once}");

@@ -9,7 +9,7 @@ use super::outline::{declared_types, summary};
 use super::types::{self, argument_types};
 use super::{help, paths};
 use crate::data::{Label, Pred, Term};
-use crate::ide::{Snapshot, markdown};
+use crate::ide::{Snapshot, markdown, workbench};
 use crate::problem::{DIRECTIVES, SETTINGS, Sign};
 use crate::syntax::{Span, variable_name};
 
@@ -17,6 +17,8 @@ use crate::syntax::{Span, variable_name};
 pub enum CompletionKind {
     Target,
     Predicate,
+    /// A whole literal, ranked by its gain.
+    Literal,
     Type,
     Constant,
     Variable,
@@ -74,7 +76,8 @@ pub fn completions(snapshot: &Snapshot, offset: u32, unasked: bool) -> Option<Co
         (Part::Head, None) => statement_starts(snapshot),
         (Part::Head, Some(argument)) if is_example(argument) => predicates(snapshot, true, placeholders),
         (Part::Body, argument) if argument.is_none_or(is_goal) => {
-            [predicates(snapshot, false, placeholders), variables(snapshot, &cursor, &[])].concat()
+            let by_gain = workbench::next_literals(snapshot, &cursor);
+            [by_gain, predicates(snapshot, false, placeholders), variables(snapshot, &cursor, &[])].concat()
         }
         (_, argument) => argument.map_or(Vec::new(), |argument| in_argument(snapshot, &cursor, argument)),
     };

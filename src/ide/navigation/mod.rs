@@ -19,12 +19,15 @@ mod types;
 
 pub use colours::{Colour, Coloured, colours};
 pub use completion::{Completion, CompletionKind, Completions, completions};
+pub(super) use cursor::Cursor;
 pub use definition::{declaration, definition};
 pub use folding::{Fold, folds};
 pub use help::help;
 pub use links::links;
 pub use occurrence::Role;
+pub(super) use occurrence::{Symbol, occurrence_at};
 pub use outline::{Entry, EntryKind, outline, search_symbols};
+pub(super) use outline::{count, summary};
 pub use references::{highlights, references};
 pub use rename::{rename, renamed_span};
 pub use signature::{Signature, signatures};

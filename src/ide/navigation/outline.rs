@@ -102,7 +102,7 @@ pub(super) fn declared_types(problem: &Problem) -> impl Iterator<Item = Term> {
 }
 
 /// Such as `target` or `4 facts, 1 rule`.
-pub(super) fn summary(problem: &Problem, pred: Pred) -> String {
+pub fn summary(problem: &Problem, pred: Pred) -> String {
     match problem.predicates.get(&pred) {
         _ if problem.targets.contains(&pred) => "target".into(),
         Some(predicate) => clauses(predicate.facts.len(), predicate.rules.len()),
@@ -136,7 +136,7 @@ fn clauses(facts: usize, rules: usize) -> String {
     }
 }
 
-pub(super) fn count(number: usize, noun: &str) -> String {
+pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 

@@ -33,6 +33,7 @@ fn item_kind(kind: CompletionKind) -> CompletionItemKind {
     match kind {
         CompletionKind::Target => CompletionItemKind::CLASS,
         CompletionKind::Predicate => CompletionItemKind::FUNCTION,
+        CompletionKind::Literal => CompletionItemKind::EVENT,
         CompletionKind::Type => CompletionItemKind::TYPE_PARAMETER,
         CompletionKind::Constant => CompletionItemKind::CONSTANT,
         CompletionKind::Variable => CompletionItemKind::VARIABLE,

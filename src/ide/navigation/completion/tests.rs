@@ -67,7 +67,8 @@ fn the_whole_word_is_replaced_and_brackets_are_added_once() {
     let (fixture, found) = complete("t(A) :- o$0wn(A, _).");
     let found = found.unwrap();
     assert_eq!((fixture.text(fixture.snapshot.place(found.span)).as_str(), &found.items[0].frame), ("own", &None));
-    assert_eq!(complete("t(A) :- o$0").1.unwrap().items[0].frame, Some(("", "(${1:person}, ${2:pet})".into())));
+    let named = complete("t(A) :- o$0").1.unwrap().items.into_iter().find(|item| item.label == "owns");
+    assert_eq!(named.unwrap().frame, Some(("", "(${1:person}, ${2:pet})".into())));
 }
 
 #[test]

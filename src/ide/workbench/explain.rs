@@ -1,0 +1,105 @@
+//! "Why not my rule?"
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::Reply;
+use super::figures::{TRAINING, counted};
+use super::theory_rule::{TheoryRule, goal_text, rule_at};
+use crate::data::Clause;
+use crate::ide::navigation::count;
+use crate::ide::{Snapshot, Tally, diagnostics};
+use crate::learn::{self, Counts, Run, Theory};
+use crate::problem::{Problem, conform};
+use crate::prove::Program;
+
+/// Names what shuts the rule out. If nothing does, learns without the hand-written rules, and compares.
+pub fn explain(snapshot: &Snapshot, offset: u32) -> Option<Reply> {
+    let found = rule_at(snapshot, offset)?;
+    let tally = snapshot.tally(found.target)?;
+    let [positives, negatives] = TRAINING.map(|label| tally.covered(label, Some(found.position)).count());
+    let counts = Counts { positives, negatives };
+    let message = match breach(snapshot, found).or_else(|| limit(snapshot.problem(), &found.rule.clause, counts)) {
+        Some(why) => format!("This rule cannot be learned: {why}."),
+        None => compare(snapshot, &tally, found, counts)?,
+    };
+    Some(Reply::saying(message))
+}
+
+fn breach(snapshot: &Snapshot, TheoryRule { rule, .. }: TheoryRule) -> Option<String> {
+    let bias = snapshot.bias()?;
+    let breach = conform(&rule.clause, &bias.heads, &bias.body).err()?;
+    let place = rule.goal_place(breach.goal);
+    let goal = goal_text(rule, breach.goal.map_or(&rule.clause.head, |at| &rule.clause.body[at]));
+    let marked = diagnostics::quick(snapshot).iter().find(|found| found.code == "mode-breach" && found.place == place);
+    Some(match marked.and_then(|found| found.message.split_once(": ")) {
+        Some((_, why)) => format!("at {goal}, {why}"),
+        None => format!("the {}modes do not allow {goal}", if bias.inferred { "inferred " } else { "" }),
+    })
+}
+
+fn limit(problem: &Problem, clause: &Clause, Counts { positives, negatives }: Counts) -> Option<String> {
+    let (settings, precision) = (&problem.settings, positives as f64 / (positives + negatives) as f64);
+    let negates =
+        clause.body.iter().any(|goal| goal.negated().is_some() || matches!(goal.name.as_atom(), Some("\\==" | "\\=")));
+    let noise = settings.noise.unwrap_or(usize::MAX);
+    let min_precision = settings.min_precision.unwrap_or(0.0);
+    let reasons = [
+        (positives == 0, "it covers no positive".into()),
+        (
+            clause.body.len() > settings.max_body,
+            format!("it has {} literals, and max_body is {}", clause.body.len(), settings.max_body),
+        ),
+        (
+            clause.var_count > settings.max_vars,
+            format!("it has {} variables, and max_vars is {}", clause.var_count, settings.max_vars),
+        ),
+        (negates && !settings.negation, "it uses negation, which is set to false".into()),
+        (
+            positives < settings.min_positives,
+            format!("it covers {}, and min_positives is {}", count(positives, "positive"), settings.min_positives),
+        ),
+        (negatives > noise, format!("it covers {}, and noise is {noise}", count(negatives, "negative"))),
+        (precision < min_precision, format!("its precision is {precision:.2}, and min_precision is {min_precision}")),
+    ];
+    reasons.into_iter().find(|(applies, _)| *applies).map(|(_, why)| why)
+}
+
+fn compare(snapshot: &Snapshot, tally: &Tally, found: TheoryRule, counts: Counts) -> Option<String> {
+    let (theory, own) = (learn_afresh(snapshot, found)?, &found.rule.clause);
+    let clauses = theory.rules.iter().map(|rule| rule.clause.clone()).collect_vec();
+    if clauses.iter().any(|clause| clause.subsumes(own) && own.subsumes(clause)) {
+        return Some("The learner does choose this rule, when it starts without hand-written ones.".into());
+    }
+    let program = snapshot.program().with_theory(found.target, &clauses);
+    let [positives, negatives] =
+        TRAINING.map(|label| program.coverage(found.target, tally.rows(label), &snapshot.interrupt).ok());
+    let (positives, negatives) = (positives?, negatives?);
+    let [own_positives, own_negatives] = TRAINING.map(|label| &tally.covered(label, Some(found.position)).proved);
+    let gained = own_positives.difference_count(&positives.theory.proved);
+    let lost = own_negatives.difference_count(&negatives.theory.proved);
+    let overlap = |rule: &usize| own_positives.intersection_count(&positives.rules[*rule].proved);
+    let rival = (0..clauses.len()).rev().max_by_key(overlap).map(|rule| &theory.rules[rule]);
+    let change =
+        format!("adding it would bring {} and {}", count(gained, "more positive"), count(lost, "more negative"));
+    Some(match (rival, theory.stopped) {
+        (_, Some(stop)) => format!("The modes allow this rule, but learning was {stop} before it was found."),
+        (Some(rival), _) if gained == 0 => {
+            let same = if rival.counts == counts { "the same counts".into() } else { counted(tally, rival.counts) };
+            format!(
+                "The learner needs no such rule: it chooses {} ({same}), and {change}.",
+                rival.clause.to_string().trim_end_matches('.')
+            )
+        }
+        _ if gained <= lost => format!("The learner does better without this rule: {change}."),
+        _ => format!("The search missed this rule or found it too long for its worth: {change}. Learning keeps it."),
+    })
+}
+
+fn learn_afresh(snapshot: &Snapshot, found: TheoryRule) -> Option<Theory> {
+    let mut problem = Problem::clone(snapshot.problem());
+    problem.predicate_mut(found.target).rules.clear();
+    let program = Program::new(Arc::new(problem), Some(snapshot.program()));
+    learn::learn(&program, &[found.target], &Run { interrupt: snapshot.interrupt.clone(), ..Run::default() }).pop()
+}

@@ -1,0 +1,123 @@
+//! Learning and evaluating, with the one line that each has to say.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::figures::scores;
+use crate::check::{self, Diagnostic};
+use crate::data::Pred;
+use crate::evaluate::{on_held_out, on_training};
+use crate::ide::block::Draft;
+use crate::ide::{Snapshot, diagnostics};
+use crate::learn::{self, Run, Stop, Theory};
+use crate::problem::{Fingerprint, Problem};
+use crate::syntax::Severity;
+
+/// A finished run.
+pub struct Outcome {
+    root: PathBuf,
+    data: Fingerprint,
+    theories: Vec<Theory>,
+}
+
+/// The last run of each target of each problem.
+#[derive(Clone, Default)]
+pub struct Reasons(Vec<(Arc<Outcome>, usize)>);
+
+/// Without a target, learns every one. An error is a message for the user.
+pub fn learn(snapshot: &Snapshot, target: Option<Pred>, run: &Run) -> Result<Outcome, String> {
+    let problem = snapshot.problem();
+    let targets = chosen(snapshot, target).map_err(|why| format!("Cannot learn: {why}"))?;
+    let theories = learn::learn(snapshot.program(), &targets, run);
+    Ok(Outcome { root: problem.sources[0].path.clone(), data: problem.data_fingerprint(), theories })
+}
+
+/// The theory's scores on its training examples, and on any that are held out.
+pub fn evaluate(snapshot: &Snapshot, target: Option<Pred>) -> Result<String, String> {
+    let targets = chosen(snapshot, target).map_err(|why| format!("Cannot evaluate: {why}"))?;
+    let (program, interrupt) = (snapshot.program(), &snapshot.interrupt);
+    let of_target = |target: Pred| {
+        if snapshot.problem().rules(target).is_empty() {
+            return Some(format!("{target} has no rules yet."));
+        }
+        let held_out =
+            on_held_out(program, target, interrupt).ok()?.map(|held_out| format!(" Held out: {}", scores(&held_out)));
+        Some(format!(
+            "{target}: {}{}",
+            scores(&on_training(program, target, interrupt).ok()?),
+            held_out.unwrap_or_default()
+        ))
+    };
+    Ok(targets.into_iter().filter_map(of_target).join(" "))
+}
+
+fn chosen(snapshot: &Snapshot, target: Option<Pred>) -> Result<Vec<Pred>, String> {
+    let problem = snapshot.problem();
+    if let Some(error) = diagnostics::quick(snapshot).iter().find(|found| found.severity == Severity::Error) {
+        let source = &problem.sources[error.place.file];
+        let line = source.document.text().byte_to_line(error.place.span.start as usize) + 1;
+        return Err(format!("{}:{line}: {}", source.path.file_name().unwrap_or_default().display(), error.message));
+    }
+    match target {
+        _ if problem.targets.is_empty() => {
+            Err("there is no target. Add examples, such as pos(likes(ann, tea)).".into())
+        }
+        Some(target) if !problem.targets.contains(&target) => {
+            Err(format!("{target} is not a target. The targets are {}.", problem.targets.iter().join(", ")))
+        }
+        _ => Ok(target.map_or_else(|| problem.targets.clone(), |target| vec![target])),
+    }
+}
+
+impl Outcome {
+    /// A run that was cancelled before it found anything leaves the block as it is.
+    fn written(&self) -> impl Iterator<Item = &Theory> {
+        let has_found = |theory: &Theory| theory.rules.iter().any(|rule| rule.learned);
+        self.theories.iter().filter(move |theory| theory.stopped != Some(Stop::Cancelled) || has_found(theory))
+    }
+
+    pub fn drafts(&self) -> Vec<Draft> {
+        self.written().map(|theory| Draft::new(theory.target, self.data, &theory.learned_prolog())).collect()
+    }
+
+    pub fn to_prolog(&self) -> String {
+        self.theories.iter().map(Theory::to_prolog).join("\n")
+    }
+
+    /// What to say once the rules are written, and whether all went well.
+    pub fn summary(&self, now: &Snapshot) -> (String, bool) {
+        let mut lines = match &self.written().collect_vec()[..] {
+            [] => Vec::new(),
+            [theory] => vec![theory.headline()],
+            all => vec![format!("Learned {} targets.", all.len())],
+        };
+        let stop = self.theories.iter().find_map(|theory| theory.stopped);
+        let is_stale = !lines.is_empty() && now.problem().data_fingerprint() != self.data;
+        let has_no_rule = self.written().any(|theory| theory.rules.is_empty());
+        lines.extend(stop.map(|stop| format!("Learning was {stop}.")));
+        lines.extend(has_no_rule.then(|| "The learned block says why.".into()));
+        lines.extend(is_stale.then(|| "The data changed during the run.".into()));
+        (lines.join(" "), !(is_stale || has_no_rule || stop == Some(Stop::TimeLimit)))
+    }
+}
+
+impl Reasons {
+    pub(in crate::ide) fn add(&mut self, outcome: &Arc<Outcome>) {
+        let is_learned = |target| outcome.theories.iter().any(|theory| theory.target == target);
+        self.0.retain(|(old, at)| old.root != outcome.root || !is_learned(old.theories[*at].target));
+        self.0.extend((0..outcome.theories.len()).map(|at| (outcome.clone(), at)));
+    }
+
+    pub(in crate::ide) fn forget(&mut self, root: &Path) {
+        self.0.retain(|(outcome, _)| outcome.root != root);
+    }
+
+    /// Those that still hold, placed in the text as it is now.
+    pub(in crate::ide) fn about(&self, problem: &Problem) -> impl Iterator<Item = Diagnostic> {
+        let data = std::cell::LazyCell::new(|| problem.data_fingerprint());
+        let holding = self.0.iter().filter(move |(run, _)| run.root == problem.sources[0].path && run.data == *data);
+        holding.flat_map(|(outcome, at)| check::from_notes(problem, &outcome.theories[*at]))
+    }
+}

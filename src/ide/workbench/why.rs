@@ -1,0 +1,85 @@
+//! Why an example is covered, or why it is not.
+
+use itertools::Itertools;
+
+use super::figures::HELD_OUT;
+use super::theory_rule::rule_text;
+use crate::data::{Goal, Label, Pred, Relation, Term};
+use crate::ide::Snapshot;
+use crate::ide::markdown::{code, code_block, text};
+use crate::prove::{Proof, Support, WhyNot};
+use crate::syntax::with_names;
+
+/// How many lines of a proof are shown, and how many of the rules that cover an example.
+const STEPS: usize = 40;
+const RULES: usize = 8;
+
+/// In Markdown. `None` if interrupted.
+pub(super) fn of_example(snapshot: &Snapshot, pred: Pred, label: Label, row: &[Term]) -> Option<String> {
+    let (interrupt, rules) = (&snapshot.interrupt, snapshot.problem().rules(pred));
+    let program =
+        if HELD_OUT.contains(&label) { &snapshot.program().running_other_targets() } else { snapshot.program() };
+    let kind = ["positive", "negative", "held-out positive", "held-out negative"][label as usize];
+    if !program.is_target(pred) {
+        return Some(format!("This {kind} example is not used, since {} is not a target.", code(pred)));
+    }
+    if rules.is_empty() {
+        return Some(format!("This {kind} example is **not covered**, since {} has no rules yet.", code(pred)));
+    }
+    let coverage = program.coverage(pred, &Relation::from_rows(pred.arity, [row]), interrupt).ok()?;
+    let is_covered = coverage.theory.count() > 0;
+    let judged = if is_covered == label.is_positive() { "which is right" } else { "which is wrong" };
+    let mut paragraphs = vec![match coverage.theory.stuck {
+        Some((_, why)) => format!("Whether this {kind} example is covered is **unknown**, since {}.", text(why)),
+        None => format!("This {kind} example is **{}covered**, {judged}.", if is_covered { "" } else { "not " }),
+    }];
+    if is_covered {
+        let covering = rules.iter().zip(&coverage.rules).filter(|(_, covered)| covered.count() > 0);
+        paragraphs.extend([
+            "Covered by:".into(),
+            code_block(covering.take(RULES).map(|(rule, _)| rule_text(rule)).join("\n")),
+        ]);
+        let proof = program.proof(pred, row, interrupt).ok().flatten();
+        paragraphs.extend(proof.map(|proof| format!("Proof:\n\n{}", code_block(proof_text(&proof)))));
+    } else {
+        match program.why_not(pred, row, interrupt) {
+            Some(failure) => paragraphs.extend(failures(snapshot, pred, &failure)),
+            None => paragraphs.push("No rule's head matches it.".into()),
+        }
+    }
+    Some(paragraphs.join("\n\n"))
+}
+
+/// Whatever is still unbound is `_`.
+fn filled(goal: &Goal) -> String {
+    with_names(goal, &|_| "_".into())
+}
+
+fn proof_text(proof: &Proof) -> String {
+    let steps = proof.steps();
+    let lines = steps.iter().take(STEPS).map(|&(depth, step)| {
+        let note = match step.by {
+            Support::Rule(_) | Support::Fact | Support::Builtin => "",
+            Support::Positive => "  % a listed positive",
+            Support::Omitted => "  % by further rules",
+        };
+        format!("{}{}{note}", "  ".repeat(depth), filled(&step.goal))
+    });
+    lines.chain((steps.len() > STEPS).then(|| format!("% and {} more steps", steps.len() - STEPS))).join("\n")
+}
+
+/// The closest rule with its values, and then the same for the goal at which it fails.
+fn failures(snapshot: &Snapshot, target: Pred, first: &WhyNot) -> Vec<String> {
+    let chain = std::iter::successors(Some((target, first)), |(_, failure)| {
+        Some((failure.failed.pred(), failure.cause.as_deref()?))
+    });
+    let paragraph = |(depth, (pred, failure)): (usize, (Pred, &WhyNot))| {
+        let rule = snapshot.problem().rules(pred).get(failure.rule)?;
+        let verb = if failure.stuck.is_some() { "is stuck" } else { "fails" };
+        let subject = if depth == 0 { "The closest rule".into() } else { format!("In turn, {}", code(pred)) };
+        let held = failure.held.iter().map(|goal| format!("  {}  % holds\n", filled(goal))).join("");
+        let steps = format!("{}\n{held}  {}  % {verb}", rule_text(rule), filled(&failure.failed));
+        Some(format!("{subject} {verb} at {}:\n\n{}", code(filled(&failure.failed)), code_block(steps)))
+    };
+    chain.enumerate().map_while(paragraph).collect()
+}

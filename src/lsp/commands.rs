@@ -1,0 +1,167 @@
+//! The commands of `workspace/executeCommand`. Each takes one object, and `docs/workbench.md` lists them.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use tower_lsp::jsonrpc::{Error, Result};
+use tower_lsp::lsp_types::request::ApplyWorkspaceEdit;
+use tower_lsp::lsp_types::{self, ApplyWorkspaceEditParams, ExecuteCommandParams, MessageType, Position, Url};
+
+use super::request::Context;
+use super::server::Server;
+use crate::data::Pred;
+use crate::ide::Snapshot;
+use crate::ide::workbench::{self, Command, Listing, Reply};
+use crate::syntax::parse_term;
+
+const LEARN: &str = "foil.learn";
+const CANCEL: &str = "foil.cancel";
+const EVALUATE: &str = "foil.evaluate";
+const REPORT: &str = "foil.report";
+const SHOW_LOCATIONS: &str = "foil.showLocations";
+const SPECIALISE: &str = "foil.specialise";
+const GENERALISE: &str = "foil.generalise";
+const EXPLAIN: &str = "foil.explain";
+const WRITE_MODES: &str = "foil.writeModes";
+const IMPORT: &str = "foil.import";
+const IMPORT_TARGETS: &str = "foil.importTargets";
+
+pub const NAMES: [&str; 11] = [
+    LEARN,
+    CANCEL,
+    EVALUATE,
+    REPORT,
+    SHOW_LOCATIONS,
+    SPECIALISE,
+    GENERALISE,
+    EXPLAIN,
+    WRITE_MODES,
+    IMPORT,
+    IMPORT_TARGETS,
+];
+
+const EDIT_PATIENCE: Duration = Duration::from_secs(60);
+
+#[derive(Serialize, Deserialize)]
+struct Argument {
+    uri: Url,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    target: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    position: Option<Position>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    examples: Option<Listing>,
+}
+
+pub fn encode(cx: &Context, title: &str, command: Command) -> Option<lsp_types::Command> {
+    let plain = Argument { uri: cx.uri(cx.snapshot.file)?, target: None, position: None, examples: None };
+    let at = |offset| Some(cx.position(offset));
+    let (name, argument) = match command {
+        Command::Learn(target) => (LEARN, Argument { target: target.map(|target| target.to_string()), ..plain }),
+        Command::Cancel(file) => (CANCEL, Argument { uri: cx.uri(file)?, ..plain }),
+        Command::Evaluate(target) => (EVALUATE, Argument { target: Some(target.to_string()), ..plain }),
+        Command::Report => (REPORT, plain),
+        Command::List(offset, listing) => {
+            (SHOW_LOCATIONS, Argument { position: at(offset), examples: Some(listing), ..plain })
+        }
+        Command::Specialise(offset) => (SPECIALISE, Argument { position: at(offset), ..plain }),
+        Command::Generalise(offset) => (GENERALISE, Argument { position: at(offset), ..plain }),
+        Command::Explain(offset) => (EXPLAIN, Argument { position: at(offset), ..plain }),
+        Command::WriteModes => (WRITE_MODES, plain),
+    };
+    Some(lsp_types::Command::new(title.into(), name.into(), Some(vec![json!(argument)])))
+}
+
+impl Argument {
+    fn target(&self) -> Result<Option<Pred>> {
+        let read = |text: &str| {
+            let pred = parse_term(text).ok().and_then(|node| node.as_indicator());
+            pred.ok_or_else(|| Error::invalid_params(format!("a target is written name/arity, not {text:?}")))
+        };
+        self.target.as_deref().map(read).transpose()
+    }
+
+    fn position(&self) -> Result<Position> {
+        self.position.ok_or_else(|| Error::invalid_params("the argument needs a position"))
+    }
+}
+
+impl Server {
+    pub async fn execute(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
+        let name = params.command.as_str();
+        let argument = Argument::deserialize(params.arguments.first().unwrap_or(&Value::Null))
+            .map_err(|why| Error::invalid_params(format!("{name} takes one object with a uri: {why}")))?;
+        let uri = &argument.uri;
+        match name {
+            CANCEL => self.runs.cancel(|run| run.uri == *uri),
+            IMPORT => {
+                return self
+                    .off_task(move |_| super::import::file(&argument.uri, argument.target.as_deref()))
+                    .await?
+                    .map(Some);
+            }
+            IMPORT_TARGETS => return self.off_task(move |_| super::import::targets(&argument.uri)).await?.map(Some),
+            _ if !self.documents().open.contains_key(uri) => {
+                return Err(Error::invalid_params(format!("{uri} is not open")));
+            }
+            LEARN => self.start_run(uri.clone(), argument.target()?, params.work_done_progress_params.work_done_token),
+            EVALUATE => {
+                let target = argument.target()?;
+                match self.answer(uri, move |cx| Some(workbench::evaluate(&cx.snapshot, target))).await? {
+                    Some(Ok(scores)) => self.tell(MessageType::INFO, scores).await,
+                    Some(Err(why)) => self.tell(MessageType::ERROR, why).await,
+                    None => {}
+                }
+            }
+            SHOW_LOCATIONS => {
+                return self.locations(uri, argument.position()?, argument.examples.unwrap_or(Listing::Covered)).await;
+            }
+            SPECIALISE => self.reply(uri, argument.position()?, workbench::specialise).await?,
+            GENERALISE => self.reply(uri, argument.position()?, workbench::generalise).await?,
+            EXPLAIN => self.reply(uri, argument.position()?, workbench::explain).await?,
+            WRITE_MODES => self.reply(uri, Position::default(), |snapshot, _| workbench::write_modes(snapshot)).await?,
+            _ => return Err(Error::invalid_params(format!("there is no command {name}"))),
+        }
+        Ok(None)
+    }
+
+    async fn locations(&self, uri: &Url, position: Position, listing: Listing) -> Result<Option<Value>> {
+        let list = move |cx: &Context| {
+            let places = workbench::listed(&cx.snapshot, cx.offset(position), listing)?;
+            let locations =
+                places.map(|places| Vec::from_iter(places.into_iter().filter_map(|place| cx.location(place))));
+            Some(locations.map(|all| json!({"uri": cx.uri(cx.snapshot.file), "position": position, "locations": all})))
+        };
+        match self.answer(uri, list).await?.transpose() {
+            Ok(list) => Ok(list),
+            Err(why) => {
+                self.tell(MessageType::INFO, why).await;
+                Ok(None)
+            }
+        }
+    }
+
+    async fn reply(&self, uri: &Url, position: Position, work: fn(&Snapshot, u32) -> Option<Reply>) -> Result<()> {
+        let reply = self.answer(uri, move |cx| {
+            let Reply { edits, message } = work(&cx.snapshot, cx.offset(position))?;
+            Some(((!edits.is_empty()).then(|| cx.edit(edits)), message))
+        });
+        let (edit, message) = reply.await?.unwrap_or((None, "There is no theory rule here.".into()));
+        let server = self.clone();
+        tokio::spawn(async move {
+            if let Some(edit) = edit {
+                let reply = server
+                    .ask::<ApplyWorkspaceEdit>(ApplyWorkspaceEditParams { label: None, edit }, EDIT_PATIENCE)
+                    .await;
+                if !reply.is_some_and(|reply| reply.applied) {
+                    return server.tell(MessageType::WARNING, "The text changed meanwhile. Try again.").await;
+                }
+            }
+            if !message.is_empty() {
+                server.tell(MessageType::INFO, message).await;
+            }
+        });
+        Ok(())
+    }
+}
