@@ -1,5 +1,7 @@
 //! What one target's theory proves. It is worked out once, for all the checks that need it.
 
+use std::sync::Arc;
+
 use crate::data::{Label, Pred};
 use crate::problem::Problem;
 use crate::prove::{Coverage, Interrupt, Program};
@@ -9,7 +11,7 @@ pub(super) struct Judgement<'a> {
     pub problem: &'a Problem,
     pub target: Pred,
     /// Of the listed examples, indexed by [`Label`].
-    pub coverage: Vec<Coverage>,
+    pub coverage: Vec<Arc<Coverage>>,
 }
 
 impl<'a> Judgement<'a> {
@@ -17,7 +19,15 @@ impl<'a> Judgement<'a> {
     pub fn of(program: &'a Program, target: Pred, interrupt: &Interrupt) -> Option<Judgement<'a>> {
         let problem = program.problem();
         let predicate = problem.predicates.get(&target).filter(|predicate| !predicate.rules.is_empty())?;
-        let cover = |label| program.coverage(target, predicate.table(Some(label)).relation(), interrupt).ok();
+        let held_out = program.running_other_targets();
+        let cover = |label| {
+            let program = if matches!(label, Label::Pos | Label::Neg) { program } else { &held_out };
+            match predicate.table(Some(label)).relation() {
+                // The cache may hold the closed world's negatives, which an empty list must not push out.
+                rows if rows.is_empty() => program.coverage(target, rows, interrupt).map(Arc::new).ok(),
+                rows => program.cached_coverage(target, label, rows, interrupt).ok(),
+            }
+        };
         Some(Judgement {
             program,
             problem,

@@ -25,6 +25,7 @@ pub use statements::setting_meant;
 
 use crate::problem::Problem;
 use crate::prove::{Interrupt, Program};
+use crate::syntax::Severity;
 
 /// A check, by what it costs.
 #[derive(Clone, Copy)]
@@ -50,6 +51,14 @@ pub fn quick(problem: &Problem) -> Vec<Diagnostic> {
         }
     }
     report.finish()
+}
+
+/// Those of [`quick`] that apply to a file of further facts or examples, which relies on another's declarations.
+pub fn as_data(problem: &Problem) -> Vec<Diagnostic> {
+    let applies = |found: &Diagnostic| {
+        found.severity <= Severity::Warning && !matches!(found.code, "no-positives" | "undefined-predicate")
+    };
+    quick(problem).into_iter().filter(applies).collect()
 }
 
 /// The others, which need proof or a walk over the rows. When interrupted, those found so far.

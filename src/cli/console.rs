@@ -4,6 +4,8 @@ use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
+use crate::prove::{Interruption, Stuck};
+
 pub type Outcome<T = ()> = Result<T, Failure>;
 
 pub enum Failure {
@@ -24,6 +26,13 @@ impl Failure {
             note(&format!("error: {message}"));
         }
         ExitCode::from(if matches!(self, Failure::Usage(_)) { 2 } else { 1 })
+    }
+}
+
+impl From<Interruption> for Failure {
+    fn from(why: Interruption) -> Failure {
+        let advice = if why == Interruption::TimeLimit { "; `--time-limit` raises it" } else { "" };
+        Failure::Input(format!("{}{advice}", Stuck::Interrupted(why)))
     }
 }
 

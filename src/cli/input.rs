@@ -9,11 +9,13 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::console::{self, counted};
+use super::progress::Bar;
 use super::{Failure, Outcome, render};
 use crate::check::{self, Diagnostic};
 use crate::data::{Pred, Term};
 use crate::formats::{Files, takes_column_target};
-use crate::problem::{Problem, SETTINGS, SettingError, Settings};
+use crate::learn::{Run, Theory, learn};
+use crate::problem::{Problem, Rule, SETTINGS, SettingError, Settings};
 use crate::prove::{Interrupt, Program};
 use crate::syntax::{Severity, parse_term};
 
@@ -46,6 +48,19 @@ pub struct Loaded {
     pub interrupt: Interrupt,
 }
 
+impl Loaded {
+    /// With a progress bar.
+    pub fn learn(&self, targets: &[Pred]) -> Vec<Theory> {
+        let bar = Bar::start();
+        let run = Run { interrupt: self.interrupt.clone(), progress: &|progress| bar.show(progress), trace: false };
+        learn(&self.program, targets, &run)
+    }
+
+    pub fn within_time_limit(&self) -> Interrupt {
+        self.interrupt.within(self.program.problem().settings.time_limit)
+    }
+}
+
 impl Input {
     /// Prints the problem's warnings, and fails on its errors.
     pub fn load(&self) -> Outcome<Loaded> {
@@ -62,6 +77,32 @@ impl Input {
         complain(&problem, &check::quick(&problem))?;
         let targets = self.targets(&problem)?;
         Ok(Loaded { program: ManuallyDrop::new(Program::new(Arc::new(problem), None)), targets, interrupt })
+    }
+
+    /// As [`Input::load`], and then learns each target that has no rules. What it learns is printed to standard error.
+    pub fn load_with_theory(&self) -> Outcome<Loaded> {
+        let loaded = self.load()?;
+        let bare =
+            loaded.targets.iter().copied().filter(|&target| loaded.program.clauses(target).is_empty()).collect_vec();
+        if bare.is_empty() {
+            return Ok(loaded);
+        }
+        let mut problem = Problem::clone(loaded.program.problem());
+        for theory in loaded.learn(&bare) {
+            console::note(&format!("% {} had no rules, so they were learned.\n{}", theory.target, theory.to_prolog()));
+            let rules = theory.rules.into_iter().map(|rule| Arc::new(Rule::learned(rule.clause)));
+            problem.predicate_mut(theory.target).rules = rules.collect();
+            theory.tabled.into_iter().for_each(|pred| problem.predicate_mut(pred).tabled = true);
+        }
+        loaded.interrupt.check()?;
+        Ok(Loaded { program: ManuallyDrop::new(Program::new(Arc::new(problem), Some(&loaded.program))), ..loaded })
+    }
+
+    /// A further file of facts or examples.
+    pub fn open_other(&self, path: &Path) -> Outcome<Problem> {
+        let problem = open(path, self.target.as_deref())?;
+        complain(&problem, &check::as_data(&problem))?;
+        Ok(problem)
     }
 
     fn targets(&self, problem: &Problem) -> Outcome<Vec<Pred>> {

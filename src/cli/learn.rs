@@ -3,13 +3,12 @@
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::input::{self, Input, Loaded};
-use super::progress::Bar;
+use super::input::{self, Input};
 use super::{Failure, Outcome, console, render};
 use crate::check;
 use crate::formats::replace_text;
 use crate::ide::block::{self, Draft};
-use crate::learn::{Counts, Run, Stop, Theory, learn};
+use crate::learn::{Counts, Stop, Theory};
 use crate::problem::Problem;
 
 /// Learn rules, and print them as Prolog with their figures in comments
@@ -34,17 +33,14 @@ pub struct Learn {
 
 impl Learn {
     pub fn run(self) -> Outcome {
-        let Loaded { program, targets, interrupt } = self.input.load()?;
-        let problem = program.problem();
+        let loaded = self.input.load()?;
+        let problem = loaded.program.problem();
         if self.write && problem.sources[0].document.is_foreign() {
             return Err(Failure::Usage(
                 "`--write` needs a `.foil` file; `foil convert PATH --to foil` makes one".into(),
             ));
         }
-        let bar = Bar::start();
-        let run = Run { interrupt, progress: &|progress| bar.show(progress), trace: false };
-        let theories = learn(&program, &targets, &run);
-        drop(bar);
+        let theories = loaded.learn(&loaded.targets);
         let reasons = theories.iter().flat_map(|theory| check::from_notes(problem, theory)).collect_vec();
         if self.json {
             let diagnostics = reasons.iter().map(|reason| render::json(problem, reason)).collect_vec();

@@ -3,11 +3,15 @@
 mod check;
 mod console;
 mod convert;
+mod eval;
 mod fmt;
 mod input;
 mod learn;
+mod other_data;
+mod predict;
 mod progress;
 mod render;
+mod scores;
 
 use std::process::ExitCode;
 
@@ -34,6 +38,8 @@ Exit status: 0 done, 1 the input has errors, 2 wrong usage.";
 enum Command {
     Learn(learn::Learn),
     Check(check::Check),
+    Eval(eval::Eval),
+    Predict(predict::Predict),
     Fmt(fmt::Fmt),
     Convert(convert::Convert),
     /// Serve the Language Server Protocol on standard input and output
@@ -53,6 +59,8 @@ pub fn run() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Learn(command) => command.run(),
         Command::Check(command) => command.run(),
+        Command::Eval(command) => command.run(),
+        Command::Predict(command) => command.run(),
         Command::Fmt(command) => command.run(),
         Command::Convert(command) => command.run(),
         Command::Lsp { .. } => match crate::lsp::serve() {

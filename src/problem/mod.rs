@@ -69,7 +69,7 @@ pub struct Rule {
     /// The variables' names as written.
     pub names: Vec<Term>,
     pub place: Place,
-    /// Absent only for a target's fact in another system's syntax.
+    /// Absent for a target's fact in another system's syntax, and for a rule that no file holds.
     pub node: Option<Node>,
     /// How many of the predicate's ground facts come first, which matters to a cut.
     pub facts_before: usize,
@@ -78,6 +78,12 @@ pub struct Rule {
 }
 
 impl Rule {
+    /// A rule that no file holds yet.
+    pub fn learned(clause: Clause) -> Rule {
+        let names = clause.variable_names().iter().map(|name| Term::atom(name)).collect();
+        Rule { clause, names, place: Place::default(), node: None, facts_before: 0, learned: true }
+    }
+
     /// A variable's name as written.
     pub fn name_of(&self, var: usize) -> &'static str {
         self.names[var].as_atom().unwrap_or_default()

@@ -1,0 +1,112 @@
+//! `foil eval`.
+
+use std::path::PathBuf;
+
+use itertools::Itertools;
+use serde_json::json;
+
+use super::input::{Input, Loaded};
+use super::other_data::OtherData;
+use super::progress::Bar;
+use super::scores::Scores;
+use super::{Failure, Outcome, console};
+use crate::data::Pred;
+use crate::evaluate::{FoldError, cross_validate, on_held_out, on_training, with_held_out};
+use crate::formats::is_table;
+use crate::learn::Run;
+use crate::problem::Problem;
+use crate::prove::Program;
+
+/// Score the theory and each rule. A target that has no rules is learned first
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  foil eval examples/family.foil
+  foil eval examples/family.foil --folds 2 --json")]
+pub struct Eval {
+    #[command(flatten)]
+    input: Input,
+    /// Other examples, in place of `test_pos` and `test_neg`
+    #[arg(long, value_name = "FILE")]
+    test: Option<PathBuf>,
+    /// Other background facts for the held-out examples, or a table of other rows
+    #[arg(long, value_name = "FILE")]
+    data: Option<PathBuf>,
+    /// Cross-validate instead: learn K times, and score each theory on the examples that it did not see
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u16).range(2..), conflicts_with_all = ["test", "data"])]
+    folds: Option<u16>,
+    /// Print one JSON object instead
+    #[arg(long)]
+    json: bool,
+}
+
+impl Eval {
+    pub fn run(self) -> Outcome {
+        let targets = match self.folds {
+            Some(folds) => cross_validated(&self.input.load()?, folds.into())?,
+            None => self.evaluated(&self.input.load_with_theory()?)?,
+        };
+        if self.json {
+            let target = |(target, sets): &(Pred, Vec<Scores>)| json!({ "target": target.to_string(), "sets": sets.iter().map(Scores::to_json).collect_vec() });
+            console::print_json(&json!({ "targets": targets.iter().map(target).collect_vec() }))
+        } else {
+            console::print(
+                targets.iter().flat_map(|(target, sets)| sets.iter().map(|set| set.to_text(*target))).join("\n"),
+            )
+        }
+    }
+
+    fn evaluated(&self, loaded: &Loaded) -> Outcome<Vec<(Pred, Vec<Scores>)>> {
+        let (held_out, interrupt) = (self.held_out(loaded)?, loaded.within_time_limit());
+        let sets = |target| {
+            let training = Scores::of("training", &on_training(&loaded.program, target, &interrupt)?);
+            let held_out = on_held_out(&held_out, target, &interrupt)?.map(|found| Scores::of("held-out", &found));
+            Ok((target, [training].into_iter().chain(held_out).collect()))
+        };
+        loaded.targets.iter().copied().map(sets).collect()
+    }
+
+    /// The program whose held-out examples and background are those asked for.
+    fn held_out(&self, loaded: &Loaded) -> Outcome<Program> {
+        let has_examples = |problem: &Problem| {
+            let mut targets = loaded.targets.iter().filter_map(|target| problem.predicates.get(target));
+            targets.any(|target| target.examples.iter().any(|table| !table.is_empty()))
+        };
+        // A table's rows are both facts and examples.
+        let data = self.data.as_ref().or(self.test.as_ref().filter(|path| is_table(path)));
+        let other = data.map(|path| OtherData::read(&self.input, loaded, path)).transpose()?;
+        let program = other.as_ref().map_or(&*loaded.program, |other| &other.program);
+        let Some(path) = &self.test else {
+            let Some(other) = &other else { return Ok(program.clone()) };
+            let examples = if has_examples(program.problem()) { program } else { &loaded.program };
+            return Ok(with_held_out(&other.program, examples.problem()));
+        };
+        let test = if data == Some(path) { Problem::clone(program.problem()) } else { self.input.open_other(path)? };
+        if !has_examples(&test) {
+            let targets = loaded.targets.iter().join(" or ");
+            return Err(Failure::file(
+                "test on",
+                path,
+                format!("it has no `pos(...)` or `neg(...)` example of {targets}"),
+            ));
+        }
+        if data.is_none() && test.predicates.values().any(|predicate| !predicate.facts.is_empty()) {
+            console::note(&format!(
+                "note: only the examples of {0} are read; `--data {0}` adds its facts",
+                console::shown(path)
+            ));
+        }
+        Ok(with_held_out(program, &test))
+    }
+}
+
+fn cross_validated(loaded: &Loaded, folds: usize) -> Outcome<Vec<(Pred, Vec<Scores>)>> {
+    let bar = Bar::start();
+    let run = Run { interrupt: loaded.interrupt.clone(), progress: &|progress| bar.show(progress), trace: false };
+    let validate = |&target: &Pred| match cross_validate(&loaded.program, target, folds, &run) {
+        Ok(validation) => Ok((target, vec![Scores::of_folds(&validation)])),
+        Err(FoldError::Interrupted(why)) => Err(why.into()),
+        Err(error) => Err(Failure::Input(error.to_string())),
+    };
+    loaded.targets.iter().map(validate).collect()
+}
