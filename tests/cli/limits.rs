@@ -1,0 +1,65 @@
+//! Input past a limit is refused, and a file cannot make the tool act.
+
+use crate::sandbox::{FAMILY, Sandbox};
+
+#[test]
+fn nesting_is_read_up_to_the_limit_and_refused_beyond() {
+    let nested = |depth: usize, leaf: &str| format!("{}{leaf}{}", "f(".repeat(depth), ")".repeat(depth));
+    let sandbox = Sandbox::new(format!("pos(p({0})). p({1}) :- q(X). q(a).", nested(490, "a"), nested(490, "X")));
+    for command in ["check", "eval", "fmt"] {
+        sandbox.foil(&format!("{command} p.foil")).gives(0, "");
+    }
+    let chain = |link: &str| format!("p(X) :- {}X.", link.repeat(100_000));
+    for text in [nested(100_000, "a") + ".", chain("q, "), chain("1 + "), chain("\\+ "), chain("[")] {
+        assert_eq!(Sandbox::new(text).codes(), ["too-deep"]);
+    }
+}
+
+#[test]
+fn a_long_list_is_not_nesting() {
+    let list = format!("[{}0]", "1, ".repeat(100_000));
+    let sandbox = Sandbox::new(format!("long({list}). pos(p({list})). p(A) :- long(A)."));
+    sandbox.foil("check p.foil").gives(0, "0 errors, 0 warnings");
+    sandbox.foil("predict p.foil").gives(0, "1, 0]).");
+}
+
+#[test]
+fn includes_nest_only_so_deep() {
+    let sandbox = Sandbox::new(":- include('0.pl').");
+    (0..100).for_each(|n| sandbox.write(&format!("{n}.pl"), format!(":- include('{}.pl').", n + 1)));
+    assert_eq!(sandbox.codes(), ["includes-too-deep"]);
+}
+
+#[test]
+fn a_flood_of_mistakes_on_one_long_line_is_cut_short() {
+    let sandbox = Sandbox::new("Big(a). ".repeat(50_000));
+    assert_eq!(sandbox.codes().len(), 501);
+    assert!(sandbox.foil("check p.foil").gives(1, "480 more").out.len() < 10_000);
+}
+
+#[cfg(unix)]
+#[test]
+fn only_ordinary_files_of_a_bounded_size_are_read() {
+    let sandbox = Sandbox::new(":- include(pipe). :- include(folder). :- include('/dev/null'). :- include(huge).");
+    sandbox.shell("mkfifo pipe && mkdir folder").gives(0, "");
+    std::fs::File::create(sandbox.path("huge")).unwrap().set_len(3 << 30).unwrap();
+    assert_eq!(sandbox.codes(), ["unreadable-file"; 4]);
+    sandbox.foil("check p.foil").gives(1, "not an ordinary file").gives(1, "larger than the limit");
+    sandbox.foil("check pipe").gives(1, "not an ordinary file");
+}
+
+#[test]
+fn a_file_cannot_run_a_command_or_write() {
+    let acts = ":- shell('touch ran'). :- initialization(tell(ran)).
+                :- modeb(act(+person)). act(_) :- shell('touch ran'), open(ran, write, _).";
+    let sandbox = Sandbox::new(format!("{FAMILY}{acts}"));
+    sandbox.foil("check p.foil").gives(0, "unknown-directive").gives(0, "unsupported-builtin");
+    assert_eq!(sandbox.foil("learn p.foil").rules().len(), 1);
+    assert_eq!(std::fs::read_dir(sandbox.path("")).unwrap().count(), 1);
+}
+
+#[test]
+fn an_endless_proof_is_reported_as_unknown() {
+    let sandbox = Sandbox::new("pos(p(1)). p(A) :- up(A). up(A) :- B is A + 1, up(B).");
+    assert!(sandbox.codes().contains(&"unknown-coverage".into()));
+}
