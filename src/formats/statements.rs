@@ -52,6 +52,7 @@ pub(super) struct Statements {
     /// Where the last statement starts. None may start before it.
     reached: u32,
     errors: usize,
+    remarks: usize,
 }
 
 impl Statements {
@@ -84,10 +85,15 @@ impl Statements {
     }
 
     pub fn report(&mut self, mistake: Mistake) {
+        self.remarks += usize::from(mistake.severity != Severity::Error);
         self.errors += usize::from(mistake.severity == Severity::Error);
         if mistake.severity != Severity::Error || self.errors <= Statements::MAX_ERRORS {
             self.builder.mistake(mistake);
         }
+    }
+
+    pub fn has_remarks(&self) -> bool {
+        self.remarks > 0
     }
 
     pub fn finish(self, path: &Path, text: Rope) -> Source {

@@ -53,8 +53,9 @@ pub enum ColumnKind {
     Reference(Term),
     /// It has facts but no mode.
     Identifier,
-    /// It has no facts.
+    /// It has no facts, and neither have those below.
     Text,
+    Date,
     Empty,
     Ignored,
 }
@@ -84,7 +85,7 @@ impl Schema {
                 && self.target.is_none_or(|target| target.column != at)
                 && match column.kind {
                     ColumnKind::Reference(_) => true,
-                    ColumnKind::Text | ColumnKind::Empty | ColumnKind::Ignored => false,
+                    ColumnKind::Text | ColumnKind::Date | ColumnKind::Empty | ColumnKind::Ignored => false,
                     _ => self.key != Some(at),
                 }
         })
@@ -110,6 +111,7 @@ impl Schema {
             ColumnKind::Category => "category".into(),
             ColumnKind::Identifier => "identifier".into(),
             ColumnKind::Text => "free text".into(),
+            ColumnKind::Date => "date".into(),
             ColumnKind::Empty => "empty".into(),
             ColumnKind::Ignored => "ignored".into(),
         }

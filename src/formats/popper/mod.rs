@@ -38,6 +38,9 @@ const DECLARATIONS: &[&str] = &[
     "enable_pi",
 ];
 
+const NO_NEGATIVES: &str = "there are no negatives, so every tuple that is not listed counts as one, which Popper does not \
+    assume; if true tuples are missing, no rule can be right about them: list them all, or add some `neg` examples";
+
 fn read(request: &mut Request) -> Result<Source, String> {
     let folder = if request.path.is_dir() { request.path } else { request.path.parent().unwrap_or(Path::new("")) };
     let bias_path = if request.path.is_dir() { &folder.join("bias.pl") } else { request.path };
@@ -56,12 +59,21 @@ fn read(request: &mut Request) -> Result<Source, String> {
     if is_split && request.has_file(&folder.join("test.pl")) {
         PrologFile::consult(request, &folder.join("test.pl"), None, &mut files)?;
     }
+    let examples = || files.iter().flat_map(|file| file.document.row_groups()).map(|group| group.kind.label);
+    if examples().all(|label| label != Some(Label::Neg))
+        && let Some(file) =
+            files.iter().position(|file| file.document.row_groups().any(|group| group.kind.label.is_some()))
+    {
+        let PrologFile { document, out, .. } = &mut files[file];
+        out.report(doubtful(document.statements().next().map(|first| first.span).unwrap_or_default(), NO_NEGATIVES));
+    }
     let sources = files.into_iter().enumerate().map(|(at, file)| translate(file, at >= held_out_from));
     Ok(as_one([out.finish(&Files::identity(bias_path), text)].into_iter().chain(sources)))
 }
 
 fn translate(mut file: PrologFile, is_held_out: bool) -> Source {
     let is_plain = !is_held_out
+        && !file.out.has_remarks()
         && file.directives().all(|goal| consulted(&goal).is_none())
         && file.trees().all(|tree| !derives_examples(&tree));
     if is_plain {

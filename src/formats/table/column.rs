@@ -33,7 +33,7 @@ impl Values {
         let rows_with_numbers: usize =
             (0..counts.len()).filter(|&code| numbers[code].is_some()).map(|code| counts[code]).sum();
         let rows_with_strays: usize = strays().map(|code| counts[code]).sum();
-        let is_mostly_numbers = rows_with_strays * 10 <= rows_with_numbers && numbers.iter().flatten().count() >= 8;
+        let is_mostly_numbers = rows_with_strays * 6 <= rows_with_numbers && numbers.iter().flatten().count() > 5;
         let is_numeric = kind.map_or_else(
             || {
                 !cells.texts.iter().any(|text| is_code(text))
@@ -133,6 +133,8 @@ impl Values {
             ColumnKind::Category
         } else if self.column.numeric {
             if is_first && (counts_rows(0) || counts_rows(1)) { ColumnKind::Identifier } else { ColumnKind::Number }
+        } else if mostly_differs && self.cells.texts.iter().all(|text| is_missing(text) || is_date(text)) {
+            ColumnKind::Date
         } else if distinct == present && !self.cells.texts.iter().any(|text| text.contains(' ')) {
             ColumnKind::Identifier
         } else if distinct == present || mostly_differs && distinct > FEW_VALUES {
@@ -180,6 +182,15 @@ fn numbers(cells: &Cells, notation: Notation) -> Vec<Option<Term>> {
 /// Digits with a leading zero, as in a postcode.
 fn is_code(text: &str) -> bool {
     text.len() > 1 && text.starts_with('0') && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Starts with three numbers and the same mark between them, in any order.
+fn is_date(text: &str) -> bool {
+    let day = text.split([' ', 'T']).next().unwrap_or_default();
+    ['-', '/', '.'].into_iter().any(|mark| {
+        day.split(mark).count() == 3
+            && day.split(mark).all(|part| [1, 2, 4].contains(&part.len()) && part.parse::<u16>().is_ok())
+    })
 }
 
 /// pandas and R leave the header of their row numbers empty.

@@ -1,6 +1,6 @@
 //! Numbers as spreadsheets write them: `1,234.5`, `1.234,5`, `1 234`, `−3`, `(3)`, `$12` and `12%`.
 
-use super::cells::Cells;
+use super::cells::{Cells, folded};
 use crate::data::Term;
 use crate::formats::statements::number;
 
@@ -19,6 +19,9 @@ impl Notation {
     pub(super) fn read(self, text: &str) -> Option<Term> {
         if let Ok(whole) = text.parse() {
             return Some(Term::int(whole));
+        }
+        if !text.is_ascii() && text.contains(|c| ('０'..='９').contains(&c)) {
+            return self.read(&folded(text));
         }
         // Quickly past ordinary text, and past identifiers too long for an integer, which a float would merge.
         if !text.contains(|c: char| c.is_ascii_digit()) || text.bytes().all(|byte| byte.is_ascii_digit()) {

@@ -182,7 +182,7 @@ impl Relations {
         let mut groups = OrderedMap::<String, Vec<String>>::default();
         for (at, column) in schema.columns.iter().enumerate() {
             let mut kind = schema.describe(at);
-            if schema.shape == Shape::Columns && ["identifier", "free text"].contains(&kind.as_str()) {
+            if schema.shape == Shape::Columns && ["identifier", "free text", "date"].contains(&kind.as_str()) {
                 kind += ", not used in rules";
             }
             let header = if column.header.is_empty() { format!("column {}", at + 1) } else { column.header.clone() };
