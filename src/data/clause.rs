@@ -31,6 +31,10 @@ impl Label {
         ["pos", "neg", "test_pos", "test_neg"][self as usize]
     }
 
+    pub fn in_words(self) -> &'static str {
+        ["positive", "negative", "held-out positive", "held-out negative"][self as usize]
+    }
+
     pub fn named(name: Term) -> Option<Label> {
         let name = name.as_atom()?;
         Label::ALL.into_iter().find(|label| label.name() == name)

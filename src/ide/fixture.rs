@@ -50,7 +50,7 @@ impl Fixture {
     }
 
     pub fn name(&self, file: FileId) -> String {
-        self.snapshot.problem().sources[file].path.file_name().unwrap().to_string_lossy().into()
+        self.snapshot.problem().sources[file].name()
     }
 
     pub fn text(&self, place: Place) -> String {

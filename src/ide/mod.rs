@@ -6,6 +6,7 @@ pub mod diagnostics;
 pub mod markdown;
 mod memo;
 pub mod navigation;
+pub mod report;
 mod snapshot;
 mod tally;
 pub mod workbench;

@@ -8,6 +8,7 @@ use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::request::ApplyWorkspaceEdit;
 use tower_lsp::lsp_types::{self, ApplyWorkspaceEditParams, ExecuteCommandParams, MessageType, Position, Url};
 
+use super::report::report;
 use super::request::Context;
 use super::server::Server;
 use crate::data::Pred;
@@ -112,6 +113,14 @@ impl Server {
                     Some(Ok(scores)) => self.tell(MessageType::INFO, scores).await,
                     Some(Err(why)) => self.tell(MessageType::ERROR, why).await,
                     None => {}
+                }
+            }
+            REPORT => {
+                let target = argument.target()?;
+                let chosen = move |cx: &Context| workbench::chosen(&cx.snapshot, target);
+                match self.answer(uri, move |cx| Some(chosen(cx).map(|targets| report(cx, &targets)))).await? {
+                    Some(Err(why)) => self.tell(MessageType::ERROR, why).await,
+                    report => return Ok(report.and_then(|report| report.ok()?)),
                 }
             }
             SHOW_LOCATIONS => {

@@ -12,6 +12,7 @@ mod import;
 mod navigation;
 mod positions;
 mod progress;
+mod report;
 mod request;
 mod runs;
 mod server;

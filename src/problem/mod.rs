@@ -191,6 +191,12 @@ impl Problem {
         })
     }
 
+    /// Such as `family.foil:12`.
+    pub fn describe(&self, place: Place) -> String {
+        let (source, text) = (&self.sources[place.file], self.sources[place.file].document.text());
+        format!("{}:{}", source.name(), text.byte_to_line((place.span.start as usize).min(text.len_bytes())) + 1)
+    }
+
     /// A problem in one text, which can import nothing.
     pub fn from_text(text: &str) -> Problem {
         Problem::new(Arc::new(Source::parse("problem.foil".into(), text)), &source::NoFiles, None)

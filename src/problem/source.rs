@@ -25,6 +25,11 @@ impl Source {
     pub fn parse(path: PathBuf, text: &str) -> Source {
         Source::new(path, Document::parse(text.into()))
     }
+
+    /// The file's name, without its folder.
+    pub fn name(&self) -> String {
+        self.path.file_name().unwrap_or_default().to_string_lossy().into()
+    }
 }
 
 /// A position in [`super::Problem::sources`]. The opened file is 0.

@@ -100,3 +100,51 @@ fn formatting_an_unsaved_buffer_five_times_equals_once() {
         assert_eq!(client.text(name), "peg(k1). peg(k2). peg(k3). % spare\n");
     }
 }
+
+#[test]
+fn a_table_has_completion_a_link_and_a_preview() {
+    let mut client = Client::start();
+    client.write("ship.csv", "Age,Port | <b>,lived\n22,*S*,no\n38.5,C,yes\n,C,yes\n");
+    client.open(MAIN, ":- table_file(passenger, 'ship.csv', [target(lived)]).\n");
+    let links = client.request("textDocument/documentLink", client.document(MAIN));
+    assert_eq!(links[0]["target"], client.uri("ship.csv"));
+    let preview = client.request("textDocument/hover", client.at(MAIN, "ship.csv"));
+    expect_test::expect![[r#"
+        3 rows as `passenger/1`, with a predicate for each column
+
+        | Column | Read as | Row 1 | Row 2 | Row 3 |
+        |---|---|---|---|---|
+        | Age → age | number, 1 missing | 22 | 38.5 |  |
+        | Port \| \<b\> → port\_b | category | \*S\* | C | C |
+        | lived | target | no | yes | yes |"#]]
+    .assert_eq(preview["contents"]["value"].as_str().unwrap());
+    let mut offered = |old: &str, new: &str, before: &str| {
+        client.replace(MAIN, old, new);
+        json!(each(&client.request("textDocument/completion", client.at(MAIN, before))["items"], "label"))
+    };
+    assert_eq!(offered("lived", "li", ")]"), json!(["'Age'", "'Port | <b>'", "lived"]));
+    assert_eq!(offered("target(li)", "", "]")[0], "target");
+    assert_eq!(offered("ship.csv", "s", "', ["), json!(["ship.csv"]));
+}
+
+#[test]
+fn a_table_is_never_edited_by_a_rename() {
+    let mut client = Client::start();
+    client.write("roads.csv", "from,to\nayr,bath\nbath,ely\n");
+    client.open(MAIN, ":- table_file(road, 'roads.csv').\nnear(A) :- road(A, bath).\n");
+    let edit = client.request("textDocument/rename", with(client.at(MAIN, "road(A"), "newName", json!("way")));
+    assert!(client.apply(&edit));
+    assert_eq!(client.text(MAIN), ":- table_file(way, 'roads.csv').\nnear(A) :- way(A, bath).\n");
+    let id = client.ask("textDocument/rename", with(client.at(MAIN, "bath"), "newName", json!("spa")));
+    assert_eq!(client.response(id)["error"]["message"], "`bath` comes from roads.csv:2, which foil does not edit");
+}
+
+#[test]
+fn the_report_leads_back_to_the_source() {
+    let mut client = start();
+    let report = client.command("foil.report", json!({"uri": client.uri(MAIN)}));
+    let row = report["text"].as_str().unwrap().lines().position(|line| line.contains("neg happy(bob)")).unwrap();
+    let link = json!({"row": row, "uri": client.uri(MAIN), "line": 3, "character": 18});
+    assert!(report["links"].as_array().unwrap().contains(&link), "{}", report["links"]);
+    assert!(report["html"].as_str().unwrap().contains(r#"data-line="3" data-character="18""#));
+}

@@ -4,13 +4,13 @@ use itertools::Itertools;
 
 use super::constants::{self, MAX_CONSTANTS};
 use super::cursor::{Cursor, Part};
-use super::occurrence::called_with;
 use super::outline::{declared_types, summary};
-use super::types::{self, argument_types};
-use super::{help, paths};
+use super::types::Types;
+use super::{help, paths, tables};
 use crate::data::{Label, Pred, Term};
 use crate::ide::{Snapshot, markdown, workbench};
 use crate::problem::{DIRECTIVES, SETTINGS, Sign};
+use crate::prove::{builtins, goal_arguments};
 use crate::syntax::{Span, variable_name};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,19 +67,26 @@ pub fn completions(snapshot: &Snapshot, offset: u32, unasked: bool) -> Option<Co
     if let Some(found) = paths::completions(snapshot, &cursor, offset) {
         return Some(found);
     }
+    let types = &Types::of(snapshot);
     let is_goal = |(name, position): (&str, usize)| {
-        (position + 1..position + 4).any(|arity| called_with(Pred::new(name, arity), position).is_some())
+        (position + 1..position + 4).any(|arity| goal_arguments(Pred::new(name, arity)).any(|(at, _)| at == position))
     };
     let is_example = |(name, _): (&str, usize)| cursor.calls.len() == 1 && Label::named(Term::atom(name)).is_some();
     let mut items = match (cursor.part, cursor.argument()) {
-        (Part::Directive, _) => in_directive(snapshot, &cursor),
-        (Part::Head, None) => statement_starts(snapshot),
-        (Part::Head, Some(argument)) if is_example(argument) => predicates(snapshot, true, placeholders),
+        (Part::Directive, _) => in_directive(snapshot, types, &cursor),
+        (Part::Head, None) => statement_starts(snapshot, types),
+        (Part::Head, Some(argument)) if is_example(argument) => predicates(snapshot, types, true, placeholders),
         (Part::Body, argument) if argument.is_none_or(is_goal) => {
             let by_gain = workbench::next_literals(snapshot, &cursor);
-            [by_gain, predicates(snapshot, false, placeholders), variables(snapshot, &cursor, &[])].concat()
+            [
+                by_gain,
+                predicates(snapshot, types, false, placeholders),
+                variables(types, &cursor, &[]),
+                built_in(&cursor.typed),
+            ]
+            .concat()
         }
-        (_, argument) => argument.map_or(Vec::new(), |argument| in_argument(snapshot, &cursor, argument)),
+        (_, argument) => argument.map_or(Vec::new(), |argument| in_argument(snapshot, types, &cursor, argument)),
     };
     if cursor.has_arguments {
         items.iter_mut().for_each(|item| item.frame = None);
@@ -88,12 +95,12 @@ pub fn completions(snapshot: &Snapshot, offset: u32, unasked: bool) -> Option<Co
     Some(Completions { span: cursor.word, items, is_partial })
 }
 
-fn statement_starts(snapshot: &Snapshot) -> Vec<Completion> {
+fn statement_starts(snapshot: &Snapshot, types: &Types) -> Vec<Completion> {
     let labels = Label::ALL.map(|label| Completion {
         frame: Some(("", "($1).".into())),
-        ..Completion::new(label.name(), CompletionKind::Keyword, help::of_label(label))
+        ..Completion::new(label.name(), CompletionKind::Keyword, format!("a {} example", label.in_words()))
     });
-    predicates(snapshot, false, placeholders).into_iter().chain(labels).chain(directives(":- ")).collect()
+    predicates(snapshot, types, false, placeholders).into_iter().chain(labels).chain(directives(":- ")).collect()
 }
 
 fn directives(before: &'static str) -> impl Iterator<Item = Completion> {
@@ -104,9 +111,9 @@ fn directives(before: &'static str) -> impl Iterator<Item = Completion> {
     })
 }
 
-fn in_directive(snapshot: &Snapshot, cursor: &Cursor) -> Vec<Completion> {
+fn in_directive(snapshot: &Snapshot, types: &Types, cursor: &Cursor) -> Vec<Completion> {
     let problem = snapshot.problem();
-    let types = || {
+    let type_names = || {
         let unary = problem
             .predicates
             .keys()
@@ -120,14 +127,15 @@ fn in_directive(snapshot: &Snapshot, cursor: &Cursor) -> Vec<Completion> {
     match (cursor.directive, &cursor.calls[..]) {
         (None, _) => directives("").collect(),
         (Some("modeh"), [_]) => {
-            predicates(snapshot, true, |_, pred| (1..=pred.arity).map(|at| format!("+${{{at}:type}}")).collect())
+            predicates(snapshot, types, true, |_, pred| (1..=pred.arity).map(|at| format!("+${{{at}:type}}")).collect())
         }
-        (Some("modeb"), [_]) => predicates(snapshot, false, |_, pred| signed(pred)),
+        (Some("modeb"), [_]) => predicates(snapshot, types, false, |_, pred| signed(pred)),
         (Some(name @ ("modeh" | "modeb" | "continuous")), [_, ..]) => {
             let signs = if is_signed || name == "continuous" { &[""][..] } else { &Sign::ALL.map(Sign::symbol) };
-            let labels = types().cartesian_product(signs).map(|(ty, sign)| format!("{sign}{ty}"));
+            let labels = type_names().cartesian_product(signs).map(|(ty, sign)| format!("{sign}{ty}"));
             labels.map(|label| Completion::new(label, CompletionKind::Type, "type")).collect()
         }
+        (Some("table_file" | "import"), _) => tables::completions(snapshot, cursor),
         (Some("set"), [call]) => settings(call.earlier.first()),
         (Some("dynamic" | "discontiguous" | "table"), _) => {
             let all = problem.predicates.keys();
@@ -155,8 +163,9 @@ fn settings(key: Option<&Option<String>>) -> Vec<Completion> {
 /// `arguments` gives a snippet for each of a predicate's arguments.
 fn predicates(
     snapshot: &Snapshot,
+    types: &Types,
     targets_first: bool,
-    arguments: impl Fn(&Snapshot, Pred) -> Vec<String>,
+    arguments: impl Fn(&Types, Pred) -> Vec<String>,
 ) -> Vec<Completion> {
     let problem = snapshot.problem();
     let with_modes = problem.body_modes.iter().map(|declared| declared.mode.pred());
@@ -164,48 +173,63 @@ fn predicates(
     let named = all.filter(|pred| pred.name.to_string().starts_with(|c: char| c.is_alphabetic() || c == '\''));
     let completion = |pred: Pred| {
         let kind = if problem.targets.contains(&pred) { CompletionKind::Target } else { CompletionKind::Predicate };
-        let modes = types::modes(snapshot, pred.name).filter(|mode| mode.pred() == pred).unique().join("\n");
+        let modes = types.modes(pred.name).iter().filter(|mode| mode.pred() == pred).join("\n");
         Completion {
             help: if modes.is_empty() { modes } else { markdown::code_block(modes) },
-            frame: (pred.arity > 0).then(|| ("", format!("({})", arguments(snapshot, pred).join(", ")))),
+            frame: (pred.arity > 0).then(|| ("", format!("({})", arguments(types, pred).join(", ")))),
             ..Completion::new(pred.name, kind, format!("{pred}: {}", summary(problem, pred)))
         }
     };
     named.map(completion).sorted_by_key(|item| (item.kind == CompletionKind::Target) != targets_first).collect()
 }
 
-fn placeholders(snapshot: &Snapshot, pred: Pred) -> Vec<String> {
+/// There are many, so they wait for a first letter.
+fn built_in(typed: &str) -> Vec<Completion> {
+    let fits = |pred: &Pred| !typed.is_empty() && pred.name.as_atom().is_some_and(|name| name.starts_with(typed));
+    let completion = |pred: Pred| Completion {
+        frame: (pred.arity > 0).then(|| ("", format!("({})", (1..=pred.arity).map(|at| format!("${at}")).join(", ")))),
+        ..Completion::new(pred.name, CompletionKind::Predicate, format!("{pred}: built in"))
+    };
+    builtins().into_iter().filter(fits).map(completion).collect()
+}
+
+fn placeholders(types: &Types, pred: Pred) -> Vec<String> {
     let placeholder = |position: usize| {
-        let ty = argument_types(snapshot, pred.name, position).first().and_then(|ty| ty.as_atom());
+        let ty = types.of_argument(pred.name, position).first().and_then(|ty| ty.as_atom());
         let plain = ty.filter(|name| name.chars().all(|c| c.is_alphanumeric() || c == '_'));
         format!("${{{}:{}}}", position + 1, plain.map_or_else(|| variable_name(position), str::to_owned))
     };
     (0..pred.arity).map(placeholder).collect()
 }
 
-fn in_argument(snapshot: &Snapshot, cursor: &Cursor, (name, position): (&str, usize)) -> Vec<Completion> {
+fn in_argument(
+    snapshot: &Snapshot,
+    types: &Types,
+    cursor: &Cursor,
+    (name, position): (&str, usize),
+) -> Vec<Completion> {
     let (problem, name) = (snapshot.problem(), Term::atom(name));
-    let wanted = argument_types(snapshot, name, position);
+    let wanted = types.of_argument(name, position);
     let found = if wanted.is_empty() {
         let preds = problem.predicates.keys().filter(|pred| pred.name == name && pred.arity > position);
         let own = preds.flat_map(|&pred| constants::columns(problem, pred, position));
         constants::starting_with(own.chain(constants::all_columns(problem)), &cursor.typed)
     } else {
-        let places = wanted.iter().flat_map(|&ty| types::arguments_of(snapshot, ty));
+        let places = wanted.iter().flat_map(|&ty| types.arguments(ty));
         constants::starting_with(places.flat_map(|(pred, at)| constants::columns(problem, pred, at)), &cursor.typed)
     };
     // A fact that is being typed is already among the rows.
     let others = found.iter().filter(|term| found.len() == MAX_CONSTANTS || term.as_atom() != Some(&cursor.typed));
     let detail = wanted.iter().join(", ");
     let constants = others.map(|term| Completion::new(term, CompletionKind::Constant, &detail));
-    variables(snapshot, cursor, &wanted).into_iter().chain(constants).collect()
+    variables(types, cursor, &wanted).into_iter().chain(constants).collect()
 }
 
 /// The statement's variables, but for those that are known to have none of the `wanted` types.
-fn variables(snapshot: &Snapshot, cursor: &Cursor, wanted: &[Term]) -> Vec<Completion> {
+fn variables(types: &Types, cursor: &Cursor, wanted: &[Term]) -> Vec<Completion> {
     let named = cursor.variables.iter().filter(|variable| variable.name != "_").unique_by(|variable| &variable.name);
     let fitting = named.filter_map(|variable| {
-        let known = variable.argument.map_or(Vec::new(), |(name, at)| argument_types(snapshot, Term::atom(name), at));
+        let known = variable.argument.map_or(Vec::new(), |(name, at)| types.of_argument(Term::atom(name), at));
         let fits = wanted.is_empty() || known.is_empty() || known.iter().any(|ty| wanted.contains(ty));
         fits.then(|| Completion::new(&variable.name, CompletionKind::Variable, known.iter().join(", ")))
     });

@@ -5,12 +5,14 @@ use itertools::Itertools;
 use super::links::links;
 use super::occurrence::{Symbol, occurrence_at};
 use super::outline::{count, summary};
-use super::{constants, types};
-use crate::data::{Label, Term};
+use super::types::Types;
+use super::{constants, tables};
+use crate::data::Term;
+use crate::formats::{FORMATS, TABLE_OPTIONS};
 use crate::ide::Snapshot;
 use crate::ide::markdown::{code, code_block};
 use crate::problem::{DIRECTIVES, SETTINGS, Setting, Sign, Source};
-use crate::syntax::Span;
+use crate::syntax::{Node, Span};
 
 /// How many names a hover lists.
 const LISTED: usize = 8;
@@ -20,7 +22,7 @@ pub fn help(snapshot: &Snapshot, offset: u32) -> Option<(Span, String)> {
     if let Some(link) = links(snapshot).iter().find(|link| link.span.touches(offset)) {
         return Some((link.span, of_file(snapshot, &snapshot.problem().sources[link.file])));
     }
-    let Some(occurrence) = occurrence_at(snapshot, offset) else { return of_value(snapshot, offset) };
+    let Some(occurrence) = occurrence_at(snapshot, offset) else { return of_argument(snapshot, offset) };
     let text = match occurrence.symbol {
         Symbol::Directive(name) => {
             let (_, example, text) = DIRECTIVES.iter().find(|directive| directive.0 == name)?;
@@ -43,13 +45,24 @@ pub(super) fn of_setting(setting: &Setting) -> String {
     )
 }
 
-fn of_value(snapshot: &Snapshot, offset: u32) -> Option<(Span, String)> {
+/// A setting's value, a format or a table's option.
+fn of_argument(snapshot: &Snapshot, offset: u32) -> Option<(Span, String)> {
     let mut own = snapshot.problem().directives.iter().filter(|directive| directive.place.file == snapshot.file);
-    let ("set", [key, value]) = own.find(|directive| directive.goal.span.touches(offset))?.goal.as_named()? else {
-        return None;
+    let (directive, args) = own.find(|directive| directive.goal.span.touches(offset))?.goal.as_named()?;
+    let is_named = |node: &Node, name: &str| node.as_named().is_some_and(|(own, _)| own == name);
+    let (part, text) = match (directive, args) {
+        ("set", [key, value]) => (value, of_setting(SETTINGS.iter().find(|setting| is_named(key, setting.key))?)),
+        ("import", [name, ..]) if name.span.touches(offset) => {
+            (name, format!("Reads {}.", FORMATS.iter().find(|format| is_named(name, format.name))?.description))
+        }
+        ("table_file" | "import", [_, _, options]) => {
+            let option = options.children().find(|option| option.span.touches(offset))?;
+            let (_, example, text) = TABLE_OPTIONS.iter().find(|(name, ..)| is_named(option, name))?;
+            (option, format!("{}\n\n{text}", code_block(example)))
+        }
+        _ => return None,
     };
-    let setting = SETTINGS.iter().find(|setting| key.as_named().is_some_and(|(name, _)| name == setting.key))?;
-    value.span.touches(offset).then(|| (value.span, of_setting(setting)))
+    part.span.touches(offset).then_some((part.span, text))
 }
 
 pub(super) fn of_sign(sign: Sign) -> &'static str {
@@ -61,20 +74,10 @@ pub(super) fn of_sign(sign: Sign) -> &'static str {
     }
 }
 
-pub(super) fn of_label(label: Label) -> &'static str {
-    match label {
-        Label::Pos => "a positive example",
-        Label::Neg => "a negative example",
-        Label::TestPos => "a held-out positive example",
-        Label::TestNeg => "a held-out negative example",
-    }
-}
-
 fn of_type(snapshot: &Snapshot, ty: Term) -> String {
-    let problem = snapshot.problem();
-    let preds =
-        types::arguments_of(snapshot, ty).map(|(pred, _)| pred).filter(|pred| problem.predicates.contains_key(pred));
-    let columns = types::arguments_of(snapshot, ty).flat_map(|(pred, at)| constants::columns(problem, pred, at));
+    let (problem, types) = (snapshot.problem(), Types::of(snapshot));
+    let preds = types.arguments(ty).map(|(pred, _)| pred).filter(|pred| problem.predicates.contains_key(pred));
+    let columns = types.arguments(ty).flat_map(|(pred, at)| constants::columns(problem, pred, at));
     let values = columns.flat_map(|(group, at)| group.sorted(at)).unique();
     let kind = if problem.continuous.contains(&ty) { "Continuous type" } else { "Type" };
     let lines = [("Used by", some(preds.unique().map(code))), ("Values", some(values.map(code)))];
@@ -83,6 +86,9 @@ fn of_type(snapshot: &Snapshot, ty: Term) -> String {
 }
 
 fn of_file(snapshot: &Snapshot, source: &Source) -> String {
+    if !source.tables.is_empty() {
+        return tables::preview(&source.tables);
+    }
     let document = &source.document;
     let rows = |examples: bool| {
         let groups = document.row_groups().filter(|group| group.kind.label.is_some() == examples);

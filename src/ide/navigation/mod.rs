@@ -15,6 +15,7 @@ mod references;
 mod rename;
 mod runs;
 mod signature;
+mod tables;
 mod types;
 
 pub use colours::{Colour, Coloured, colours};

@@ -3,6 +3,7 @@
 use crate::data::{Label, Pred, Term};
 use crate::ide::Snapshot;
 use crate::problem::{FileId, Problem, Sign};
+use crate::prove::goal_arguments;
 use crate::syntax::{Document, Node, NodeKind, Span, Statement};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -95,7 +96,9 @@ impl Reader<'_> {
         let Some((pred, span, args)) = node.as_call() else { return };
         let is_infix = args.first().is_some_and(|first| first.span.start < span.start);
         let is_word = |first: u8| first.is_ascii_alphabetic() || first == b'\'' || !first.is_ascii();
-        if !is_infix && self.document.text().get_byte(span.start as usize).is_some_and(is_word) {
+        if self.document.is_foreign()
+            || !is_infix && self.document.text().get_byte(span.start as usize).is_some_and(is_word)
+        {
             self.push(Symbol::Predicate(Pred { arity: pred.arity + extra, ..pred }), role, span);
         }
     }
@@ -105,8 +108,8 @@ impl Reader<'_> {
         self.name(node, extra, Role::Use);
         let is_own = self.problem.predicates.contains_key(&pred);
         for (position, arg) in args.iter().enumerate() {
-            match called_with(pred, position).filter(|_| !is_own && extra == 0) {
-                Some(extra) => self.goal(arg, extra),
+            match goal_arguments(pred).find(|&(at, _)| at == position && !is_own && extra == 0) {
+                Some((_, extra)) => self.goal(arg, extra),
                 None => self.data(arg, Role::Use),
             }
         }
@@ -135,9 +138,8 @@ impl Reader<'_> {
                 }
             }
             ("table_file", [table, ..]) => {
-                let named = |pred: &&Pred| Some(pred.name) == table.to_term();
-                if let Some(&pred) = self.problem.predicates.keys().find(named) {
-                    self.push(Symbol::Predicate(pred), Role::Definition, table.span);
+                if let Some(schema) = self.problem.schemas().find(|schema| Some(schema.name) == table.to_term()) {
+                    self.push(Symbol::Predicate(schema.pred()), Role::Definition, table.span);
                 }
             }
             ("dynamic" | "discontiguous" | "table", _) => goal.walk(&mut |part| {
@@ -172,16 +174,5 @@ impl Reader<'_> {
                 self.push(Symbol::Type(ty), Role::Declaration, part.span);
             }
         });
-    }
-}
-
-/// If a built-in calls its argument at `position`, how many arguments it adds.
-pub(super) fn called_with(pred: Pred, position: usize) -> Option<usize> {
-    match (pred.name.as_atom()?, pred.arity, position) {
-        ("," | ";" | "->" | "*->" | "forall", 2, _) | ("\\+" | "not" | "once" | "ignore", 1, _) => Some(0),
-        ("findall" | "bagof" | "setof" | "aggregate_all", 3 | 4, 1) | ("^", 2, 1) | ("catch", 3, 0 | 2) => Some(0),
-        ("call" | "maplist" | "foldl", arity, 0) => Some(arity - 1),
-        ("include" | "exclude", 3, 0) | ("partition", 4, 0) => Some(1),
-        _ => None,
     }
 }

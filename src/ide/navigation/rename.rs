@@ -6,7 +6,7 @@ use super::occurrence::{Occurrence, Symbol, occurrence_at, occurrences};
 use super::references::{everywhere, highlights};
 use crate::data::{Label, Pred, Term};
 use crate::ide::Snapshot;
-use crate::problem::{ImportKind, Place, Problem};
+use crate::problem::{ImportKind, Place, Problem, Shape};
 use crate::syntax::{Other, Span, Token, parse_term, tokens};
 
 /// The name that a rename here would change.
@@ -30,7 +30,7 @@ pub fn rename(snapshot: &Snapshot, offset: u32, new_name: &str) -> Result<Vec<(P
     if let Some(place) = broken_mention(problem, old) {
         return Err(format!(
             "`{old}` is in a statement with a syntax error, at {}; fix that first",
-            describe(problem, place)
+            problem.describe(place)
         ));
     }
     // Only a word is sure to read the same in every position.
@@ -42,7 +42,7 @@ pub fn rename(snapshot: &Snapshot, offset: u32, new_name: &str) -> Result<Vec<(P
     for symbol in with_twin(problem, symbol) {
         let renamed = with_name(symbol, new);
         if let Some(taken) = with_twin(problem, renamed).iter().find_map(|&taken| everywhere(problem, taken).next()) {
-            return Err(format!("`{new}` is already used, at {}", describe(problem, taken.place)));
+            return Err(format!("`{new}` is already used, at {}", problem.describe(taken.place)));
         }
         if matches!(renamed, Symbol::Predicate(pred) if pred.arity == 1 && Label::named(new).is_some()) {
             return Err(format!("`{new}/1` marks examples; choose another name"));
@@ -51,7 +51,7 @@ pub fn rename(snapshot: &Snapshot, offset: u32, new_name: &str) -> Result<Vec<(P
             if !problem.sources[found.place.file].document.is_foreign() {
                 edits.push((found.place, written.clone()));
             } else if !is_named_by_directive(problem, symbol) {
-                return Err(format!("`{old}` comes from {}, which foil does not edit", describe(problem, found.place)));
+                return Err(format!("`{old}` comes from {}, which foil does not edit", problem.describe(found.place)));
             }
         }
     }
@@ -121,13 +121,11 @@ fn with_name(symbol: Symbol, name: Term) -> Symbol {
     }
 }
 
-/// A table's rows take their predicate's name from `table_file`.
+/// A table's whole rows take their name from `table_file`, and nothing else in the table depends on it.
 fn is_named_by_directive(problem: &Problem, symbol: Symbol) -> bool {
-    let Symbol::Predicate(pred) = symbol else { return false };
-    problem
-        .imports
-        .iter()
-        .any(|(import, ..)| matches!(import.kind, ImportKind::Table { name, .. } if name == pred.name))
+    let tables = problem.imports.iter().filter(|(import, ..)| matches!(import.kind, ImportKind::Table { .. }));
+    let mut schemas = tables.filter_map(|&(.., file)| file).flat_map(|file| &problem.sources[file].tables);
+    schemas.any(|schema| schema.shape == Shape::Rows && symbol == Symbol::Predicate(schema.pred()))
 }
 
 fn broken_mention(problem: &Problem, name: Term) -> Option<Place> {
@@ -157,12 +155,6 @@ fn restamped_blocks(problem: &Problem, edits: &[(Place, String)]) -> Vec<(Place,
         Some((Place { file, span }, stamp))
     });
     restamped.collect()
-}
-
-fn describe(problem: &Problem, place: Place) -> String {
-    let source = &problem.sources[place.file];
-    let line = source.document.text().byte_to_line(place.span.start as usize) + 1;
-    format!("{}:{line}", source.path.file_name().unwrap_or_default().display())
 }
 
 #[cfg(test)]

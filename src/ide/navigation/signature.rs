@@ -3,7 +3,8 @@
 use itertools::Itertools;
 
 use super::cursor::{Cursor, Part};
-use super::{help, types};
+use super::help;
+use super::types::Types;
 use crate::data::{Goal, Pattern, Pred, Term};
 use crate::ide::Snapshot;
 use crate::problem::{DIRECTIVES, Mode, Problem, SETTINGS};
@@ -33,9 +34,9 @@ pub fn signatures(snapshot: &Snapshot, offset: u32) -> Option<(Vec<Signature>, u
 }
 
 fn of_predicate(snapshot: &Snapshot, name: Term) -> Vec<Signature> {
-    let (problem, modes) = (snapshot.problem(), types::modes(snapshot, name).unique().collect_vec());
-    if !modes.is_empty() {
-        return modes.into_iter().filter_map(of_mode).collect();
+    let (problem, types) = (snapshot.problem(), Types::of(snapshot));
+    if !types.modes(name).is_empty() {
+        return types.modes(name).iter().filter_map(of_mode).collect();
     }
     // The call that is being typed may already count as a fact of another arity.
     let size = |pred: &Pred| problem.predicates[pred].facts.len() + problem.rules(*pred).len();
@@ -110,8 +111,8 @@ mod tests {
 
     #[test]
     fn without_modes_the_first_rule_names_the_arguments() {
-        check("near(From, To) :- road(From, To).\nt(X) :- near(X, $0", "near(From, «To»)");
-        check("road(a, b).\nt(X) :- road($0", "road(«A», B)");
+        check(":- modeb(t(+a)). near(From, To) :- road(From, To).\nt(X) :- near(X, $0", "near(From, «To»)");
+        check(":- modeb(t(+a)). road(a, b).\nt(X) :- road($0", "road(«A», B)");
     }
 
     #[test]

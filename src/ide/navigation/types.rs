@@ -1,31 +1,44 @@
-//! Which argument has which type, according to the modes.
+//! Which argument has which type, according to the declared or inferred modes.
 
 use itertools::Itertools;
 
-use crate::data::{Pattern, Pred, Term};
+use crate::data::{OrderedMap, Pattern, Pred, Term};
 use crate::ide::Snapshot;
 use crate::problem::Mode;
 
-fn all_modes(snapshot: &Snapshot) -> impl Iterator<Item = &Mode> {
-    let problem = snapshot.problem();
-    problem.head_modes.iter().chain(&problem.body_modes).map(|declared| &declared.mode)
-}
+/// Modes by name alone, since a call that is being typed has no arity yet.
+pub(super) struct Types(OrderedMap<Term, Vec<Mode>>);
 
-/// The modes of every arity, since a call that is being typed has none yet.
-pub(super) fn modes(snapshot: &Snapshot, name: Term) -> impl Iterator<Item = &Mode> {
-    all_modes(snapshot).filter(move |mode| mode.template.name == name)
-}
+impl Types {
+    pub fn of(snapshot: &Snapshot) -> Types {
+        let (heads, body) = snapshot.problem().modes();
+        // Inference reads the data, so it is not asked where the file has modes.
+        let inferred = if heads.is_empty() || body.is_empty() { snapshot.bias() } else { None };
+        let (heads, body) = inferred.map_or((heads, body), |bias| (bias.heads.clone(), bias.body.clone()));
+        let mut by_name = OrderedMap::<Term, Vec<Mode>>::default();
+        heads
+            .into_iter()
+            .chain(body)
+            .unique()
+            .for_each(|mode| by_name.entry(mode.template.name).or_default().push(mode));
+        Types(by_name)
+    }
 
-pub(super) fn argument_types(snapshot: &Snapshot, name: Term, position: usize) -> Vec<Term> {
-    modes(snapshot, name).filter_map(|mode| type_at(mode, position)).unique().collect()
-}
+    pub fn modes(&self, name: Term) -> &[Mode] {
+        self.0.get(&name).map_or(&[], Vec::as_slice)
+    }
 
-/// The arguments that hold a type's constants, starting with that of the predicate with its name.
-pub(super) fn arguments_of(snapshot: &Snapshot, ty: Term) -> impl Iterator<Item = (Pred, usize)> {
-    let typed = all_modes(snapshot).flat_map(move |mode| {
-        (0..mode.pred().arity).filter(move |&at| type_at(mode, at) == Some(ty)).map(|at| (mode.pred(), at))
-    });
-    [(Pred { name: ty, arity: 1 }, 0)].into_iter().chain(typed).unique()
+    pub fn of_argument(&self, name: Term, position: usize) -> Vec<Term> {
+        self.modes(name).iter().filter_map(|mode| type_at(mode, position)).unique().collect()
+    }
+
+    /// The arguments that hold a type's constants, starting with that of the predicate with its name.
+    pub fn arguments(&self, ty: Term) -> impl Iterator<Item = (Pred, usize)> {
+        let typed = self.0.values().flatten().flat_map(move |mode| {
+            (0..mode.pred().arity).filter(move |&at| type_at(mode, at) == Some(ty)).map(|at| (mode.pred(), at))
+        });
+        [(Pred { name: ty, arity: 1 }, 0)].into_iter().chain(typed).unique()
+    }
 }
 
 fn type_at(mode: &Mode, position: usize) -> Option<Term> {

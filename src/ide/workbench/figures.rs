@@ -31,7 +31,7 @@ pub(super) fn counted(tally: &Tally, counts: Counts) -> String {
 }
 
 /// Short enough to stand between two goals.
-pub(super) fn brief(counts: Counts) -> String {
+pub fn brief(counts: Counts) -> String {
     format!("{}+ {}−", counts.positives, counts.negatives)
 }
 
@@ -40,7 +40,7 @@ pub(super) fn confusion(tally: &Tally, [positives, negatives]: Split, rule: Opti
 }
 
 /// Only a whole rounds to 100%, and only nothing to 0%.
-pub(super) fn percent(fraction: Option<f64>) -> String {
+pub fn percent(fraction: Option<f64>) -> String {
     let Some(fraction) = fraction else { return UNDEFINED.into() };
     let tenths = (fraction * 1000.0).round();
     let tenths = if 0.0 < fraction && fraction < 1.0 { tenths.clamp(1.0, 999.0) } else { tenths };

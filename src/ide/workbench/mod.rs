@@ -16,16 +16,18 @@ mod theory_rule;
 mod why;
 
 pub use actions::{Action, Effect, Kind, actions};
+pub use explain::explain;
+pub(super) use figures::{brief, percent};
 pub(super) use gain::next_literals;
 pub use hints::{Hint, hints};
 pub use hover::hover;
 pub use lenses::{Lens, lenses};
 pub use listing::{Listing, listed};
-pub use run::{Outcome, Reasons, evaluate, learn};
-
-pub use explain::explain;
 pub use modes::write_modes;
 pub use refine::{generalise, specialise};
+pub use run::{Outcome, Reasons, chosen, evaluate, learn};
+pub(super) use theory_rule::rule_text;
+pub(super) use why::{failure_steps, proof_text};
 
 use crate::data::Pred;
 use crate::problem::{FileId, Place};

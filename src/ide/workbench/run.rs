@@ -53,12 +53,11 @@ pub fn evaluate(snapshot: &Snapshot, target: Option<Pred>) -> Result<String, Str
     Ok(targets.into_iter().filter_map(of_target).join(" "))
 }
 
-fn chosen(snapshot: &Snapshot, target: Option<Pred>) -> Result<Vec<Pred>, String> {
+/// The target, or every one, unless the problem has an error.
+pub fn chosen(snapshot: &Snapshot, target: Option<Pred>) -> Result<Vec<Pred>, String> {
     let problem = snapshot.problem();
     if let Some(error) = diagnostics::quick(snapshot).iter().find(|found| found.severity == Severity::Error) {
-        let source = &problem.sources[error.place.file];
-        let line = source.document.text().byte_to_line(error.place.span.start as usize) + 1;
-        return Err(format!("{}:{line}: {}", source.path.file_name().unwrap_or_default().display(), error.message));
+        return Err(format!("{}: {}", problem.describe(error.place), error.message));
     }
     match target {
         _ if problem.targets.is_empty() => {

@@ -47,7 +47,7 @@ pub(super) fn goal_text(rule: &Rule, goal: &Goal) -> String {
 }
 
 /// On one line.
-pub(super) fn rule_text(rule: &Rule) -> String {
+pub fn rule_text(rule: &Rule) -> String {
     let body = rule.clause.body.iter().map(|goal| goal_text(rule, goal)).join(", ");
     format!("{}{}{body}.", goal_text(rule, &rule.clause.head), if body.is_empty() { "" } else { " :- " })
 }

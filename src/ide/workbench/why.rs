@@ -7,6 +7,7 @@ use super::theory_rule::rule_text;
 use crate::data::{Goal, Label, Pred, Relation, Term};
 use crate::ide::Snapshot;
 use crate::ide::markdown::{code, code_block, text};
+use crate::problem::Problem;
 use crate::prove::{Proof, Support, WhyNot};
 use crate::syntax::with_names;
 
@@ -19,7 +20,7 @@ pub(super) fn of_example(snapshot: &Snapshot, pred: Pred, label: Label, row: &[T
     let (interrupt, rules) = (&snapshot.interrupt, snapshot.problem().rules(pred));
     let program =
         if HELD_OUT.contains(&label) { &snapshot.program().running_other_targets() } else { snapshot.program() };
-    let kind = ["positive", "negative", "held-out positive", "held-out negative"][label as usize];
+    let kind = label.in_words();
     if !program.is_target(pred) {
         return Some(format!("This {kind} example is not used, since {} is not a target.", code(pred)));
     }
@@ -55,7 +56,7 @@ fn filled(goal: &Goal) -> String {
     with_names(goal, &|_| "_".into())
 }
 
-fn proof_text(proof: &Proof) -> String {
+pub fn proof_text(proof: &Proof) -> String {
     let steps = proof.steps();
     let lines = steps.iter().take(STEPS).map(|&(depth, step)| {
         let note = match step.by {
@@ -68,18 +69,31 @@ fn proof_text(proof: &Proof) -> String {
     lines.chain((steps.len() > STEPS).then(|| format!("% and {} more steps", steps.len() - STEPS))).join("\n")
 }
 
-/// The closest rule with its values, and then the same for the goal at which it fails.
-fn failures(snapshot: &Snapshot, target: Pred, first: &WhyNot) -> Vec<String> {
+/// The closest rule with its values, and then the same for the goal at which it fails. Each comes with its predicate.
+pub fn failure_steps<'a>(
+    problem: &'a Problem,
+    target: Pred,
+    first: &'a WhyNot,
+) -> impl Iterator<Item = (Pred, &'a WhyNot, String)> {
     let chain = std::iter::successors(Some((target, first)), |(_, failure)| {
         Some((failure.failed.pred(), failure.cause.as_deref()?))
     });
-    let paragraph = |(depth, (pred, failure)): (usize, (Pred, &WhyNot))| {
-        let rule = snapshot.problem().rules(pred).get(failure.rule)?;
-        let verb = if failure.stuck.is_some() { "is stuck" } else { "fails" };
-        let subject = if depth == 0 { "The closest rule".into() } else { format!("In turn, {}", code(pred)) };
+    chain.map_while(|(pred, failure)| {
+        let rule = rule_text(problem.rules(pred).get(failure.rule)?);
         let held = failure.held.iter().map(|goal| format!("  {}  % holds\n", filled(goal))).join("");
-        let steps = format!("{}\n{held}  {}  % {verb}", rule_text(rule), filled(&failure.failed));
-        Some(format!("{subject} {verb} at {}:\n\n{}", code(filled(&failure.failed)), code_block(steps)))
-    };
-    chain.enumerate().map_while(paragraph).collect()
+        Some((pred, failure, format!("{rule}\n{held}  {}  % {}", filled(&failure.failed), verb(failure))))
+    })
+}
+
+fn verb(failure: &WhyNot) -> &'static str {
+    if failure.stuck.is_some() { "is stuck" } else { "fails" }
+}
+
+fn failures(snapshot: &Snapshot, target: Pred, first: &WhyNot) -> Vec<String> {
+    let paragraphs =
+        failure_steps(snapshot.problem(), target, first).enumerate().map(|(depth, (pred, failure, steps))| {
+            let subject = if depth == 0 { "The closest rule".into() } else { format!("In turn, {}", code(pred)) };
+            format!("{subject} {} at {}:\n\n{}", verb(failure), code(filled(&failure.failed)), code_block(steps))
+        });
+    paragraphs.collect()
 }

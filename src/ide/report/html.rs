@@ -1,0 +1,194 @@
+//! The report as one page that loads nothing. The templates escape every name.
+
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+use itertools::Itertools;
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::examples::{Example, Outcome};
+use super::search::{Search, Step};
+use super::{Link, Report, RuleRow, Score, Section};
+use crate::ide::navigation::count;
+
+impl Report {
+    pub fn html(&self) -> String {
+        let content = html! {
+            h1 { "Report on " (self.title) }
+            @for each in &self.sections { (section(each)) }
+        };
+        // A hash of the content gives one report one page, and still no name in it can hold the nonce.
+        let nonce = format!("{:016x}", BuildHasherDefault::<DefaultHasher>::default().hash_one(&content.0));
+        let policy = format!(
+            "default-src 'none'; style-src 'nonce-{nonce}'; script-src 'nonce-{nonce}'; base-uri 'none'; form-action 'none'"
+        );
+        let page = html! {
+            (DOCTYPE)
+            html lang="en" {
+                head {
+                    meta charset="utf-8";
+                    meta http-equiv="Content-Security-Policy" content=(policy);
+                    meta name="viewport" content="width=device-width, initial-scale=1";
+                    title { "Report on " (self.title) }
+                    style nonce=(nonce) { (PreEscaped(include_str!("page.css"))) }
+                }
+                body {
+                    (content)
+                    script nonce=(nonce) { (PreEscaped(include_str!("page.js"))) }
+                }
+            }
+        };
+        page.into_string()
+    }
+}
+
+fn section(section: &Section) -> Markup {
+    html! {
+        section {
+            h2 { code { (section.target.to_string()) } }
+            @for note in &section.notes { p.note { (sentence(note)) } }
+            .scores { @for each in &section.scores { (score(each)) } }
+            @if !section.rules.is_empty() { h3 { "Rules" } }
+            @for (at, each) in section.rules.iter().enumerate() { (rule(at + 1, each)) }
+            h3 { "Examples" }
+            (examples(section))
+            h3 { "Search" }
+            (search(&section.search))
+        }
+    }
+}
+
+fn score(score: &Score) -> Markup {
+    let (headings, rows) = score.matrix();
+    let tone = |count: usize, is_right: bool| {
+        if count == 0 {
+            "faint"
+        } else if is_right {
+            "good"
+        } else {
+            "bad"
+        }
+    };
+    html! {
+        .score.wide[headings.len() > 4] {
+            table.matrix {
+                caption { (score.title) }
+                tr { td {} @for heading in &headings { th scope="col" { (heading) } } }
+                @for (row, (heading, counts)) in rows.iter().enumerate() {
+                    tr {
+                        th scope="row" { (heading) }
+                        @for (column, &count) in counts.iter().enumerate() { td.(tone(count, row == column)) { (count) } }
+                    }
+                }
+            }
+            dl.metrics { @for (name, value) in &score.metrics { div { dt { (name) } dd { (value) } } } }
+        }
+    }
+}
+
+fn rule(number: usize, rule: &RuleRow) -> Markup {
+    html! {
+        .rule {
+            div {
+                span.faint { (number) ". " } code { (rule.text) }
+                .faint { (link(&rule.link)) " · " (rule.remarks) }
+            }
+            .coverage {
+                @for (part, whole, label) in rule.shares() {
+                    (bar(if label.is_positive() { "good" } else { "bad" }, part as f64 / whole as f64))
+                    span { (part) "/" (whole) " " (label.in_words()) }
+                }
+            }
+        }
+    }
+}
+
+fn examples(section: &Section) -> Markup {
+    let outcomes = section.examples.iter().map(|example| example.outcome.name()).dedup_with_count();
+    html! {
+        .filters {
+            input type="search" placeholder="Search the examples and their proofs" aria-label="Search the examples";
+            select aria-label="Result" {
+                option value="" { "every result" }
+                @for (count, name) in outcomes { option value=(name) { (name) " (" (count) ")" } }
+            }
+            output.faint { (section.listing()) }
+        }
+        .examples {
+            table {
+                thead { tr { @for name in ["Example and reason", "Label", "Result", "Rules", "Source"] { th { (name) } } } }
+                tbody { @for (at, each) in section.examples.iter().enumerate() { (example(each, at == 0)) } }
+            }
+        }
+    }
+}
+
+fn example(example: &Example, is_open: bool) -> Markup {
+    let tone = match example.outcome {
+        Outcome::WronglyCovered | Outcome::Missed => "bad",
+        Outcome::Unknown => "unsure",
+        Outcome::Covered | Outcome::Rejected => "good",
+    };
+    html! {
+        tr data-outcome=(example.outcome.name()) {
+            td { details open[is_open] { summary { code { (example.atom) } } "\n" .reason { code { (example.reason) } } } }
+            td.tight { (example.label.name()) }
+            td.tight.(tone) { (example.outcome.name()) }
+            td.tight { (example.rules.iter().take(5).join(", ")) @if example.rules.len() > 5 { ", …" } }
+            td.tight.faint { @if let Some(source) = &example.link { (link(source)) } @else { "not listed" } }
+        }
+    }
+}
+
+fn search(search: &Search) -> Markup {
+    html! {
+        @for note in &search.notes { p.faint { (sentence(note)) } }
+        @for (at, path) in search.paths.iter().enumerate() {
+            details.search open[at == 0] {
+                summary { code { (path.rule) } span.faint { " · " (count(path.steps.len(), "step")) } }
+                @for each in &path.steps { (step(each)) }
+            }
+        }
+    }
+}
+
+fn step(step: &Step) -> Markup {
+    let best = step.candidates.iter().map(|candidate| candidate.gain).fold(f64::MIN_POSITIVE, f64::max);
+    html! {
+        .step {
+            code { (step.rule) }
+            span.faint { " covers " (step.counts.positives) " positive, " (step.counts.negatives) " negative" }
+            table {
+                tr { th { "Candidate" } th.number colspan="2" { "Gain in bits" } th.number { "Positive" } th.number { "Negative" } }
+                @for candidate in &step.candidates {
+                    tr.chosen[candidate.is_chosen] {
+                        td { code { (candidate.goals) } @if candidate.is_chosen { span.faint { " · chosen" } } }
+                        td.tight { (bar("faint", candidate.gain / best)) }
+                        td.tight.number { (format!("{:.3}", candidate.gain)) }
+                        td.tight.number { (candidate.counts.positives) }
+                        td.tight.number { (candidate.counts.negatives) }
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// A drawing, since the page's policy allows no `style` attribute. Anything above nothing stays visible.
+fn bar(tone: &str, share: f64) -> Markup {
+    let percent = if share > 0.0 { (100.0 * share).max(1.0) } else { 0.0 };
+    html! { svg.bar.(tone) aria-hidden="true" { rect width=(format!("{percent:.1}%")) height="100%" {} } }
+}
+
+fn link(link: &Link) -> Markup {
+    match &link.location {
+        Some(at) => {
+            html! { a href="#" data-uri=(at.uri) data-line=(at.line) data-character=(at.character) { (link.name) } }
+        }
+        None => html! { (link.name) },
+    }
+}
+
+/// Shows what a message puts between backquotes as code.
+fn sentence(text: &str) -> Markup {
+    html! { @for (at, part) in text.split('`').enumerate() { @if at % 2 == 1 { code { (part) } } @else { (part) } } }
+}
