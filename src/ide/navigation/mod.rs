@@ -32,3 +32,6 @@ pub(super) use outline::{count, summary};
 pub use references::{highlights, references};
 pub use rename::{rename, renamed_span};
 pub use signature::{Signature, signatures};
+
+#[cfg(test)]
+mod tests;

@@ -51,7 +51,7 @@ fn section(section: &Section) -> Markup {
             @for (at, each) in section.rules.iter().enumerate() { (rule(at + 1, each)) }
             h3 { "Examples" }
             (examples(section))
-            h3 { "Search" }
+            h3 { "Search trace" }
             (search(&section.search))
         }
     }
@@ -115,7 +115,7 @@ fn examples(section: &Section) -> Markup {
         }
         .examples {
             table {
-                thead { tr { @for name in ["Example and reason", "Label", "Result", "Rules", "Source"] { th { (name) } } } }
+                thead { tr { @for name in ["Result", "Label", "Example and reason", "Rules", "Source"] { th { (name) } } } }
                 tbody { @for (at, each) in section.examples.iter().enumerate() { (example(each, at == 0)) } }
             }
         }
@@ -130,9 +130,9 @@ fn example(example: &Example, is_open: bool) -> Markup {
     };
     html! {
         tr data-outcome=(example.outcome.name()) {
-            td { details open[is_open] { summary { code { (example.atom) } } "\n" .reason { code { (example.reason) } } } }
-            td.tight { (example.label.name()) }
             td.tight.(tone) { (example.outcome.name()) }
+            td.tight { (example.label.name()) }
+            td { details open[is_open] { summary { code { (example.atom) } } "\n" .reason { code { (example.reason) } } } }
             td.tight { (example.rules.iter().take(5).join(", ")) @if example.rules.len() > 5 { ", …" } }
             td.tight.faint { @if let Some(source) = &example.link { (link(source)) } @else { "not listed" } }
         }

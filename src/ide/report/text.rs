@@ -87,7 +87,7 @@ impl<'a> Lines<'a> {
     }
 
     fn search(&mut self, search: &Search) {
-        self.heading("## Search".into());
+        self.heading("## Search trace".into());
         search.notes.iter().for_each(|note| self.push(1, note, None));
         for step in search.paths.iter().flat_map(|path| &path.steps) {
             let (rule, counts) = (&step.rule, step.counts);

@@ -96,3 +96,10 @@ fn random_layouts_keep_their_tokens_and_meaning_and_settle_at_once() {
         assert_eq!(edited, once);
     }
 }
+
+#[test]
+fn the_manuals_example_is_right() {
+    let manual = include_str!("../../../docs/navigation.md");
+    let blocks: Vec<_> = manual.split("```").filter_map(|block| block.strip_prefix("prolog\n")).collect();
+    check(blocks[0], blocks[1]);
+}
