@@ -7,11 +7,11 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use itertools::Itertools;
 
 use super::input::{Input, Loaded};
-use super::progress::Bar;
+
 use super::{Failure, Outcome, console};
-use crate::data::{Clause, Goal, Pred};
+use crate::data::{Goal, Label};
 use crate::formats::{self, Export, WRITERS, Writer, Written};
-use crate::learn::{Bias, Run, learn};
+use crate::learn::Bias;
 use crate::prove::is_builtin;
 
 /// Write a problem, or its rules, in another language
@@ -64,40 +64,28 @@ impl Convert {
     }
 
     fn converted(&self) -> Outcome<Written> {
-        let Loaded { program, targets, interrupt } = self.input.load()?;
-        let problem = program.problem();
-        let written = |&target: &Pred| (target, program.clauses(target).into_iter().cloned().collect());
-        let mut theories: Vec<(Pred, Vec<Clause>)> = problem.targets.iter().map(written).collect();
+        let loaded = if self.to.needs_theory { self.input.load_with_theory()? } else { self.input.load()? };
+        let Loaded { program, targets, interrupt } = &loaded;
         let mut tabled = Vec::new();
-        if self.to.needs_theory {
-            let unlearned = targets.into_iter().filter(|&target| program.clauses(target).is_empty()).collect_vec();
-            let bar = Bar::start();
-            let run = Run { interrupt: interrupt.clone(), progress: &|progress| bar.show(progress), trace: false };
-            let learned = learn(&program, &unlearned, &run);
-            drop(bar);
-            for theory in learned {
-                console::note(&format!(
-                    "note: `{}` has no rules, so these were learned:\n{}",
-                    theory.target,
-                    theory.to_prolog()
-                ));
-                let own = theories.iter_mut().filter(|(target, _)| *target == theory.target);
-                own.for_each(|(_, rules)| *rules = theory.rules.iter().map(|rule| rule.clause.clone()).collect());
-                tabled.extend(theory.tabled);
+        for &target in targets.iter().filter(|_| self.to.needs_theory) {
+            let coverage = |label| {
+                let examples = program.problem().predicates[&target].table(Some(label)).relation();
+                program.coverage(target, examples, &loaded.within_time_limit())
+            };
+            if program.below([target], true).into_iter().any(|pred| program.is_recursive(pred)) {
+                tabled.extend(Label::ALL.into_iter().flat_map(coverage).flat_map(|coverage| coverage.tabled.clone()));
             }
-            for (target, rules) in &theories {
-                tabled.extend(program.needs_tabling(rules));
-                tabled.extend((!program.loops(*target).is_empty()).then_some(target));
-            }
+            tabled.extend(program.needs_tabling(&program.clauses(target).into_iter().cloned().collect_vec()));
+            tabled.extend((!program.loops(target).is_empty()).then_some(target));
         }
         let calls = |goal: &Goal| {
             let mut called = Vec::new();
             program.each_call(goal, &mut |pred| called.extend(pred));
             called
         };
-        let Bias { heads, body, .. } = Bias::of(&program, &interrupt);
-        let modes = &[heads, body].concat();
-        Ok((self.to.write)(&Export { problem, theories: &theories, modes, tabled: &tabled, is_builtin, calls: &calls }))
+        let Bias { heads, body, .. } = Bias::of(program, interrupt);
+        let (problem, modes) = (program.problem(), &[heads, body].concat());
+        Ok((self.to.write)(&Export { problem, targets, modes, tabled: &tabled, is_builtin, calls: &calls }))
     }
 }
 

@@ -60,7 +60,7 @@ impl Predict {
             (other.as_ref().map_or(&*loaded.program, |other| &other.program), loaded.within_time_limit());
         if let Some(rows) =
             other.as_ref().and_then(|other| other.rows.as_ref()).filter(|_| self.queries.is_empty() && !self.json)
-            && let Some(target) = rows.schema().and_then(|schema| schema.target)
+            && let Some(target) = rows.schema().and_then(|schema| schema.predicted_target())
         {
             return print_rows(applied, rows, target, &interrupt);
         }

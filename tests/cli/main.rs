@@ -4,6 +4,7 @@ mod check;
 #[cfg(unix)]
 mod docs;
 mod evaluating;
+mod formats;
 mod limits;
 mod mistakes;
 mod sandbox;

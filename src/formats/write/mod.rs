@@ -25,8 +25,8 @@ pub struct Writer {
 /// A problem, with what only the prover and the learner know about it.
 pub struct Export<'a> {
     pub problem: &'a Problem,
-    /// Each target's rules.
-    pub theories: &'a [(Pred, Vec<Clause>)],
+    /// Those that the user asked for.
+    pub targets: &'a [Pred],
     /// Declared or inferred, heads first.
     pub modes: &'a [Mode],
     /// The predicates that end only when tabled.
@@ -50,7 +50,7 @@ pub(super) fn quoted_name(name: &str) -> String {
     format!("\"{}\"", name.replace('"', "\"\""))
 }
 
-/// A background predicate's facts and rules, in their order.
+/// A predicate's facts and rules, in their order.
 fn write_clauses(out: &mut String, name: Term, predicate: &Predicate) {
     let mut rules = predicate.rules.iter().peekable();
     for (position, row) in predicate.facts.relation().rows().enumerate() {

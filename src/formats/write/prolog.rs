@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::{Export, Writer, Written, end_text, start_paragraph, write_clauses, write_examples, write_row};
-use crate::data::{Label, OrderedSet, Pred};
+use crate::data::{Label, OrderedMap, OrderedSet, Pred};
 use crate::formats::names::is_protected;
 use crate::problem::Predicate;
 
@@ -12,45 +12,40 @@ pub(super) const WRITER: Writer =
 
 fn write(export: &Export) -> Written {
     let problem = export.problem;
-    let is_target = |pred: &Pred| export.theories.iter().any(|(target, _)| target == pred);
-    let background = || problem.predicates.iter().filter(|(pred, _)| !is_target(pred));
-    let has_clauses = |predicate: &Predicate| !predicate.facts.is_empty() || !predicate.rules.is_empty();
-    let own = export.theories.iter().flat_map(|(_, rules)| rules);
-    let rules = own.chain(background().flat_map(|(_, predicate)| &predicate.rules).map(|rule| &rule.clause));
+    let is_target = |pred: &Pred| problem.targets.contains(pred);
+    let rules = problem.predicates.values().flat_map(|predicate| &predicate.rules).map(|rule| &rule.clause);
     let calls = rules.flat_map(|rule| rule.body.iter().flat_map(export.calls).filter(|&pred| pred != rule.head.pred()));
-    let mut called: OrderedSet<Pred> = calls.collect();
+    let called: OrderedSet<Pred> = calls.collect();
     // A rule that uses another target was learned with that target's positives as facts.
-    let lent: OrderedSet<Pred> = called.iter().copied().filter(is_target).collect();
-    let learned = export.theories.iter().filter(|(target, rules)| !rules.is_empty() || lent.contains(target));
-    let with_clauses = background().filter(|(_, predicate)| has_clauses(predicate)).map(|(&pred, _)| pred);
-    let defined: OrderedSet<Pred> = learned.map(|&(target, _)| target).chain(with_clauses).collect();
+    let lent = |pred: &Pred| is_target(pred) && called.contains(pred);
+    let has_clauses = |&(pred, own): &(&Pred, &Predicate)| {
+        !own.facts.is_empty() || !own.rules.is_empty() || lent(pred) && !own.table(Some(Label::Pos)).is_empty()
+    };
+    let mut defined: OrderedMap<&Pred, &Predicate> = problem.predicates.iter().filter(has_clauses).collect();
+    defined.sort_by_key(|pred, _| !is_target(pred));
     // We take a predicate with no clauses to be false, where Prolog would raise an error.
-    called.extend(export.theories.iter().map(|&(target, _)| target));
-    called.retain(|pred| !defined.contains(pred) && (is_target(pred) || !(export.is_builtin)(*pred)));
+    let is_empty =
+        |pred: &&Pred| !defined.contains_key(pred) && (problem.defines(**pred) || !(export.is_builtin)(**pred));
+    let empty: OrderedSet<&Pred> = called.iter().chain(&problem.targets).filter(is_empty).collect();
 
-    let mut out = String::new();
-    for pred in defined.iter().chain(&called).filter(|&&pred| is_protected(pred)) {
+    let (mut out, mut notes) = (String::new(), Vec::new());
+    for pred in defined.keys().chain(&empty).filter(|pred| is_protected(***pred)) {
         _ = writeln!(out, ":- redefine_system_predicate({}({})).", pred.name, vec!["_"; pred.arity].join(", "));
     }
-    called.iter().for_each(|pred| _ = writeln!(out, ":- dynamic {pred}."));
-    let is_tabled =
-        |pred: &&Pred| export.tabled.contains(pred) || problem.predicates.get(*pred).is_some_and(|own| own.tabled);
-    defined.iter().filter(is_tabled).for_each(|pred| _ = writeln!(out, ":- table {pred}."));
-    let mut notes = Vec::new();
-    for (target, rules) in export.theories {
-        start_paragraph(&mut out);
-        if lent.contains(target) {
-            let positives = problem.predicates.get(target).map(|own| own.table(Some(Label::Pos)).relation());
-            positives
-                .into_iter()
-                .flat_map(|positives| positives.rows())
-                .for_each(|row| write_row(&mut out, target.name, row, None));
-            notes.push(format!("other rules use `{target}`, so its positives are written as facts too"));
-        }
-        rules.iter().for_each(|rule| _ = writeln!(out, "{rule}"));
+    empty.iter().for_each(|pred| _ = writeln!(out, ":- dynamic {pred}."));
+    for (pred, _) in defined.iter().filter(|(pred, own)| own.tabled || export.tabled.contains(pred)) {
+        _ = writeln!(out, ":- table {pred}.");
     }
-    for (pred, predicate) in background() {
+    for (pred, predicate) in defined {
         start_paragraph(&mut out);
+        if lent(pred) {
+            predicate
+                .table(Some(Label::Pos))
+                .relation()
+                .rows()
+                .for_each(|row| write_row(&mut out, pred.name, row, None));
+            notes.push(format!("other rules use `{pred}`, so its positives are written as facts too"));
+        }
         write_clauses(&mut out, pred.name, predicate);
     }
     write_examples(&mut out, problem);

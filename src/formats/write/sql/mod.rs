@@ -74,7 +74,7 @@ struct Script<'a> {
 fn write(export: &Export) -> Written {
     let mut script = Script::new(export);
     let mut failures = Vec::new();
-    for &(target, _) in export.theories {
+    for &target in export.targets {
         script.target = Some(target);
         let of_column = export
             .problem
@@ -116,7 +116,7 @@ impl<'a> Script<'a> {
                 schema.fact_columns().map(|(at, column)| (Pred { name: column.name, arity: 2 }, (schema, Some(at)))),
             );
         }
-        stored.retain(|pred, _| export.theories.iter().all(|(target, _)| target != pred));
+        stored.retain(|pred, _| !export.problem.targets.contains(pred));
         Script {
             export,
             stored,

@@ -10,18 +10,11 @@ const MAX_DEPTH: usize = 100;
 impl<'a> Script<'a> {
     /// Whether the problem defines it, and so replaces any built-in of that name.
     pub(super) fn is_own(&self, pred: Pred) -> bool {
-        self.stored.contains_key(&pred)
-            || self.export.problem.predicates.get(&pred).is_some_and(|own| own.is_defined())
-            || self.theory(pred).is_some()
-    }
-
-    fn theory(&self, pred: Pred) -> Option<&'a [Clause]> {
-        self.export.theories.iter().find(|(target, _)| *target == pred).map(|(_, rules)| &rules[..])
+        self.stored.contains_key(&pred) || self.export.problem.defines(pred)
     }
 
     pub(super) fn rules(&self, pred: Pred) -> Vec<&'a Clause> {
-        let background = || self.export.problem.rules(pred).iter().map(|rule| &rule.clause).collect();
-        self.theory(pred).map_or_else(background, |rules| rules.iter().collect())
+        self.export.problem.rules(pred).iter().map(|rule| &rule.clause).collect()
     }
 
     /// Whether proving any of `goals` may call `wanted`.
@@ -47,7 +40,7 @@ impl<'a> Script<'a> {
     pub(super) fn call(&mut self, goal: &Goal, branch: Branch) -> Expressed<Vec<Branch>> {
         let is_own =
             self.target == Some(goal.pred()) || self.recursion.as_ref().is_some_and(|(own, _)| *own == goal.pred());
-        if self.theory(goal.pred()).is_some() && !is_own {
+        if self.export.problem.targets.contains(&goal.pred()) && !is_own {
             return self.alternatives(goal, branch, Script::call_other_target);
         }
         self.call_definition(goal, branch)
