@@ -105,7 +105,10 @@ impl<'a> Predictor<'a> {
         }
         let lists = |goal: &Goal| {
             let is_constant = goal.name == Term::EQUALS && goal.args.iter().any(|arg| arg.as_ground().is_some());
-            is_constant || goal.pred() == target || self.applied.relation(goal.pred(), self.interrupt).is_some()
+            // Another target's relation is only its listed positives, and its rules may prove more.
+            let is_other_target = goal.pred() != target && self.applied.is_target(goal.pred());
+            let is_listed = !is_other_target && self.applied.relation(goal.pred(), self.interrupt).is_some();
+            is_constant || goal.pred() == target || is_listed
         };
         let loosen = |clause: &Clause| {
             let mut body = clause.body.iter().filter(|goal| lists(goal)).cloned().collect_vec();

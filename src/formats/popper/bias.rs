@@ -4,8 +4,10 @@ use crate::data::{Clause, Goal, OrderedMap, OrderedSet, Pattern, Pred, Term, Val
 use crate::formats::statements::{Statements, malformed, not_carried_over};
 use crate::syntax::{Span, Token, parse_term, tokens};
 
-/// Bounds the work that rules with function symbols or huge joins can cause.
+/// These bound the work that rules with function symbols or huge joins can cause.
 const MAX_STEPS: usize = 5_000_000;
+const MAX_ROUNDS: usize = 200;
+const TOO_MUCH: &str = "this rule derives too much; write the declarations as facts";
 
 /// Each predicate's rows, with the statement that gave each.
 #[derive(Default)]
@@ -62,13 +64,19 @@ impl Facts {
 
     fn saturate(&mut self, rules: &[&(Span, Clause)], steps: &mut usize) -> Result<(), (Span, &'static str)> {
         let mut grew = true;
-        while std::mem::take(&mut grew) {
+        for round in 0.. {
+            if !std::mem::take(&mut grew) {
+                break;
+            }
             for (span, rule) in rules {
                 let mut heads = Vec::new();
                 self.solve(rule, &rule.body, vec![None; rule.var_count], steps, &mut heads)
                     .map_err(|why| (*span, why))?;
                 let rows = self.0.entry(rule.head.pred()).or_default();
                 for head in heads {
+                    if !rows.contains_key(&head) && round > MAX_ROUNDS {
+                        return Err((*span, TOO_MUCH));
+                    }
                     grew |= !rows.contains_key(&head);
                     rows.entry(head).or_insert(*span);
                 }
@@ -87,7 +95,7 @@ impl Facts {
     ) -> Result<(), &'static str> {
         *steps += 1;
         if *steps > MAX_STEPS {
-            return Err("this rule derives too much; write the declarations as facts");
+            return Err(TOO_MUCH);
         }
         let value = |arg: &Pattern| {
             let bound = arg.substitute(&mut |var| bindings[var].map_or(Pattern::Var(var), Pattern::Ground));

@@ -70,7 +70,7 @@ fn write_row(out: &mut String, name: Term, row: &[Term], label: Option<Label>) {
 
 /// With the variables' own names.
 fn write_rule(out: &mut String, rule: &Rule) {
-    let show = |goal| with_names(goal, &|var| rule.names[var].as_atom().unwrap_or("_").to_owned());
+    let show = |goal| with_names(goal, &|var| rule.name_of(var).to_owned());
     let body = rule.clause.body.iter().map(show).join(", ");
     let text = [show(&rule.clause.head), body].iter().filter(|part| !part.is_empty()).join(" :- ");
     // A full stop would fuse with a symbol.

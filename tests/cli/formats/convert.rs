@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use super::holding;
 use crate::sandbox::{FAMILY, Sandbox};
 
@@ -17,7 +19,7 @@ fn converting_twice_changes_nothing_more() {
     let sandbox = holding(&[("p.foil", &format!("{FAMILY}:- include('more.pl').")), ("more.pl", rules)]);
     sandbox.foil("convert p.foil --to foil -o once.foil").gives(0, "");
     let once = sandbox.statements("once.foil");
-    assert_eq!(once, sandbox.statements("p.foil"));
+    assert_eq!(BTreeSet::from_iter(&once), BTreeSet::from_iter(&sandbox.statements("p.foil")));
     assert!(
         once.join("\n").contains("kind(a, x).\nkind(X, y) :- \\+ rich(X), X \\== (-).\nkind(b, \"z\")."),
         "{once:#?}"

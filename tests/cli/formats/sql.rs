@@ -104,7 +104,8 @@ fn listed_facts(database: Database) {
 }
 
 fn several_targets(database: Database) {
-    let problem = "mark(z). pos(a(x)). pos(b(x)). neg(b(y)).\na(X) :- mark(X).\nb(X) :- a(X).\n";
+    let problem = ":- modeh(a(+t)). :- modeh(b(+t)). :- modeb(a(+t)). :- modeb(mark(+t)).\n\
+        mark(z). pos(a(x)). pos(b(x)). neg(b(y)).\na(X) :- mark(X).\nb(X) :- a(X).\n";
     same_atoms(database, &Sandbox::new(problem), "p.foil", "", "b");
 }
 
