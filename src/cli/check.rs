@@ -5,11 +5,11 @@ use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::console::{self, counted};
+use super::console::{self};
 use super::{Failure, Outcome, input, render};
 use crate::check::{self, Diagnostic};
 use crate::prove::{Interrupt, Program};
-use crate::syntax::Severity;
+use crate::syntax::{Severity, plural};
 
 /// The most diagnostics with one code that are printed as text.
 const SHOWN_PER_CODE: usize = 20;
@@ -51,7 +51,7 @@ impl Check {
         if self.json {
             console::print_json(&objects.into())?;
         } else {
-            console::note(&format!("{}, {}", counted(errors, "error"), counted(warnings, "warning")));
+            console::note(&format!("{}, {}", plural(errors, "error"), plural(warnings, "warning")));
         }
         if errors == 0 { Ok(()) } else { Err(Failure::Reported) }
     }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::console::{self, counted};
+use super::console::{self};
 use super::progress::Bar;
 use super::{Failure, Outcome, render};
 use crate::check::{self, Diagnostic};
@@ -17,7 +17,7 @@ use crate::formats::{Files, takes_column_target};
 use crate::learn::{Run, Theory, learn};
 use crate::problem::{Problem, Rule, SETTINGS, SettingError, Settings};
 use crate::prove::{Interrupt, Program};
-use crate::syntax::{Severity, parse_term};
+use crate::syntax::{Severity, parse_term, plural};
 
 /// The most diagnostics with one code that are printed beside another result.
 const SHOWN_PER_CODE: usize = 3;
@@ -141,7 +141,7 @@ pub fn complain(problem: &Problem, diagnostics: &[Diagnostic]) -> Outcome {
     if errors.is_empty() {
         Ok(())
     } else {
-        Err(Failure::Input(format!("stopped by {}", counted(errors.len(), "error"))))
+        Err(Failure::Input(format!("stopped by {}", plural(errors.len(), "error"))))
     }
 }
 

@@ -23,7 +23,7 @@ pub use lexer::{Token, tokens};
 pub use mistake::{Fix, Mistake, Severity, Span};
 pub use node::{Node, NodeKind};
 pub use parser::{MAX_NESTING, parse_clause, parse_term};
-pub use print::{variable_name, with_names};
+pub use print::{plural, variable_name, with_names};
 
 #[cfg(test)]
 mod tests;

@@ -14,6 +14,11 @@ pub fn variable_name(number: usize) -> String {
     if number < 26 { letter.into() } else { format!("{letter}{}", number / 26) }
 }
 
+/// `1 rule`, `2 rules`.
+pub fn plural(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// A goal with the given text for each variable.
 pub fn with_names(goal: &Goal, name: &dyn Fn(usize) -> String) -> String {
     let mut writer = Writer { out: String::new(), name };

@@ -114,9 +114,9 @@ fn a_table_has_completion_a_link_and_a_preview() {
 
         | Column | Read as | Row 1 | Row 2 | Row 3 |
         |---|---|---|---|---|
-        | Age → age | number, 1 missing | 22 | 38.5 |  |
-        | Port \| \<b\> → port\_b | category | \*S\* | C | C |
-        | lived | target | no | yes | yes |"#]]
+        | `Age` → `age` | number, 1 missing | `22` | `38.5` |  |
+        | `Port \| <b>` → `port_b` | category | `*S*` | `C` | `C` |
+        | `lived` | target | `no` | `yes` | `yes` |"#]]
     .assert_eq(preview["contents"]["value"].as_str().unwrap());
     let mut offered = |old: &str, new: &str, before: &str| {
         client.replace(MAIN, old, new);

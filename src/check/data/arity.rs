@@ -4,7 +4,7 @@ use crate::check::{Diagnostic, Report, calls};
 use crate::data::{Label, OrderedMap, Pred, Term};
 use crate::problem::{Place, Problem};
 use crate::prove::is_builtin;
-use crate::syntax::RowKind;
+use crate::syntax::{RowKind, plural};
 
 /// More rows or rules than this with the wrong arity are marked only once.
 const MARKED_EACH: usize = 5;
@@ -74,9 +74,9 @@ pub fn check(problem: &Problem, report: &mut Report) {
                 count if count > MARKED_EACH => (1, format!(" and in {} more statements", count - 1)),
                 count => (count, String::new()),
             };
-            let plural = if arity == 1 { "" } else { "s" };
+            let arguments = plural(arity, "argument");
             let message = format!(
-                "`{name}` has {arity} argument{plural} here{more}, but elsewhere it is `{usual}`; make them agree, or rename one"
+                "`{name}` has {arguments} here{more}, but elsewhere it is `{usual}`; make them agree, or rename one"
             );
             let places = statements(problem, pred).take(marked).chain(uses.modes.iter().chain(&uses.calls).copied());
             report.add_all(places.map(|place| {

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::links::links;
 use super::occurrence::{Symbol, occurrence_at};
-use super::outline::{count, summary};
+use super::outline::summary;
 use super::types::Types;
 use super::{constants, tables};
 use crate::data::Term;
@@ -12,7 +12,7 @@ use crate::formats::{FORMATS, TABLE_OPTIONS};
 use crate::ide::Snapshot;
 use crate::ide::markdown::{code, code_block};
 use crate::problem::{DIRECTIVES, SETTINGS, Setting, Sign, Source};
-use crate::syntax::{Node, Span};
+use crate::syntax::{Node, Span, plural};
 
 /// How many names a hover lists.
 const LISTED: usize = 8;
@@ -95,7 +95,7 @@ fn of_file(snapshot: &Snapshot, source: &Source) -> String {
         groups.map(|group| group.rows().len()).sum()
     };
     let counts = [(rows(false), "fact"), (rows(true), "example"), (document.others().count(), "other statement")];
-    let counts = counts.iter().filter(|(number, _)| *number > 0).map(|&(number, noun)| count(number, noun)).join(", ");
+    let counts = counts.iter().filter(|(number, _)| *number > 0).map(|&(number, noun)| plural(number, noun)).join(", ");
     let preds = document.row_groups().map(|group| group.kind.pred).unique();
     let preds = some(preds.map(|pred| format!("{} ({})", code(pred), summary(snapshot.problem(), pred))));
     format!("{}\n\n{counts}\n\n{preds}", code(source.path.display())).trim_end().into()

@@ -9,7 +9,7 @@ use super::runs::{Kind, Run, runs};
 use crate::data::{OrderedMap, Pred, Term};
 use crate::ide::Snapshot;
 use crate::problem::{Place, Problem};
-use crate::syntax::{Document, RowKind, Span};
+use crate::syntax::{Document, RowKind, Span, plural};
 
 const MAX_CHILDREN: usize = 200;
 const MAX_NAME_CHARS: usize = 100;
@@ -52,11 +52,11 @@ pub fn outline(snapshot: &Snapshot) -> Vec<Entry> {
     let entry = |((_, is_learned), Run { kind, span, rows, others })| {
         let (name, detail, kind, child) = match kind {
             Kind::Clauses(RowKind { pred, label: Some(label) }) => {
-                (format!("{} {pred}", label.name()), count(rows, "example"), EntryKind::Examples, None)
+                (format!("{} {pred}", label.name()), plural(rows, "example"), EntryKind::Examples, None)
             }
             Kind::Clauses(RowKind { pred, .. }) if problem.targets.contains(&pred) => {
                 let noun = if is_learned { "learned rule" } else { "rule" };
-                (pred.to_string(), count(rows + others, noun), EntryKind::Target, Some(EntryKind::Rule))
+                (pred.to_string(), plural(rows + others, noun), EntryKind::Target, Some(EntryKind::Rule))
             }
             Kind::Clauses(RowKind { pred, .. }) => {
                 (pred.to_string(), clauses(rows, others), EntryKind::Predicate, None)
@@ -130,14 +130,10 @@ fn one_line(document: &Document, span: Span) -> String {
 
 fn clauses(facts: usize, rules: usize) -> String {
     match (facts, rules) {
-        (_, 0) => count(facts, "fact"),
-        (0, _) => count(rules, "rule"),
-        _ => format!("{}, {}", count(facts, "fact"), count(rules, "rule")),
+        (_, 0) => plural(facts, "fact"),
+        (0, _) => plural(rules, "rule"),
+        _ => format!("{}, {}", plural(facts, "fact"), plural(rules, "rule")),
     }
-}
-
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 #[cfg(test)]

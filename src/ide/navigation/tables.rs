@@ -3,14 +3,13 @@
 use itertools::Itertools;
 
 use super::cursor::{Call, Cursor};
-use super::outline::count;
 use super::{Completion, CompletionKind};
 use crate::data::{Term, Value};
 use crate::formats::{FORMATS, Files, TABLE_OPTIONS};
 use crate::ide::Snapshot;
 use crate::ide::markdown::{code, text};
 use crate::problem::{Import, ImportKind, Loader, Schema, Shape};
-use crate::syntax::parse_term;
+use crate::syntax::{parse_term, plural};
 
 const PREVIEW_TABLES: usize = 8;
 const PREVIEW_COLUMNS: usize = 40;
@@ -69,21 +68,22 @@ fn columns(snapshot: &Snapshot, directive: &Call) -> Option<Vec<Completion>> {
 /// In Markdown. Each column has a line, because a hover is tall sooner than it is wide.
 pub(super) fn preview(tables: &[Schema]) -> String {
     let rest = tables.get(PREVIEW_TABLES..).filter(|rest| !rest.is_empty());
-    let rest = rest.map(|rest| format!("and {}", count(rest.len(), "more table")));
+    let rest = rest.map(|rest| format!("and {}", plural(rest.len(), "more table")));
     tables.iter().take(PREVIEW_TABLES).map(table).chain(rest).join("\n\n")
 }
 
 fn table(schema: &Schema) -> String {
     let rows = &schema.first_rows[..schema.first_rows.len().min(PREVIEW_ROWS)];
     let cell = |written: &str| match written.char_indices().nth(PREVIEW_CHARS) {
-        Some((end, _)) => text(format!("{}…", &written[..end])),
-        None => text(written),
+        Some((end, _)) => in_cell(format!("{}…", &written[..end])),
+        None if written.trim().is_empty() => String::new(),
+        None => in_cell(written),
     };
     let line = |at: usize| {
         let column = &schema.columns[at];
         let has_facts = schema.fact_columns().any(|(other, _)| other == at);
         let renamed = has_facts && column.name.as_atom() != Some(&column.header);
-        let name = if renamed { format!(" → {}", text(column.name)) } else { String::new() };
+        let name = if renamed { format!(" → {}", in_cell(column.name)) } else { String::new() };
         let missing = if column.missing > 0 { format!(", {} missing", column.missing) } else { String::new() };
         let cells = rows.iter().map(|row| format!(" {} |", row.get(at).map_or(String::new(), |written| cell(written))));
         format!("\n| {}{name} | {}{missing} |{}", cell(&column.header), text(schema.describe(at)), cells.format(""))
@@ -92,11 +92,16 @@ fn table(schema: &Schema) -> String {
     let omitted = schema.columns.len().saturating_sub(PREVIEW_COLUMNS);
     format!(
         "{} as {}{layout}\n\n| Column | Read as |{}\n|{}{}{}",
-        count(schema.row_count, "row"),
+        plural(schema.row_count, "row"),
         code(schema.pred()),
         (1..=rows.len()).map(|number| format!(" Row {number} |")).join(""),
         "---|".repeat(2 + rows.len()),
         (0..schema.columns.len() - omitted).map(line).join(""),
-        if omitted > 0 { format!("\n\nand {}", count(omitted, "more column")) } else { String::new() },
+        if omitted > 0 { format!("\n\nand {}", plural(omitted, "more column")) } else { String::new() },
     )
+}
+
+/// Even in code, a bar would end the cell.
+fn in_cell(value: impl std::fmt::Display) -> String {
+    code(value).replace('|', "\\|")
 }

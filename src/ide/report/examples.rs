@@ -36,7 +36,7 @@ pub(super) struct Example {
     /// The numbers of the rules that cover it, from 1.
     pub rules: Vec<usize>,
     pub reason: String,
-    /// `None` for one that no file lists.
+    /// `None` for one that none of the problem's files lists.
     pub link: Option<Link>,
 }
 

@@ -8,7 +8,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::examples::{Example, Outcome};
 use super::search::{Search, Step};
 use super::{Link, Report, RuleRow, Score, Section};
-use crate::ide::navigation::count;
+use crate::syntax::plural;
 
 impl Report {
     pub fn html(&self) -> String {
@@ -90,7 +90,7 @@ fn rule(number: usize, rule: &RuleRow) -> Markup {
         .rule {
             div {
                 span.faint { (number) ". " } code { (rule.text) }
-                .faint { (link(&rule.link)) " · " (rule.remarks) }
+                .faint { @if let Some(source) = &rule.link { (link(source)) " · " } (rule.remarks) }
             }
             .coverage {
                 @for (part, whole, label) in rule.shares() {
@@ -134,7 +134,7 @@ fn example(example: &Example, is_open: bool) -> Markup {
             td.tight { (example.label.name()) }
             td { details open[is_open] { summary { code { (example.atom) } } "\n" .reason { code { (example.reason) } } } }
             td.tight { (example.rules.iter().take(5).join(", ")) @if example.rules.len() > 5 { ", …" } }
-            td.tight.faint { @if let Some(source) = &example.link { (link(source)) } @else { "not listed" } }
+            td.tight.faint { @if let Some(source) = &example.link { (link(source)) } }
         }
     }
 }
@@ -144,7 +144,7 @@ fn search(search: &Search) -> Markup {
         @for note in &search.notes { p.faint { (sentence(note)) } }
         @for (at, path) in search.paths.iter().enumerate() {
             details.search open[at == 0] {
-                summary { code { (path.rule) } span.faint { " · " (count(path.steps.len(), "step")) } }
+                summary { code { (path.rule) } span.faint { " · " (plural(path.steps.len(), "step")) } }
                 @for each in &path.steps { (step(each)) }
             }
         }

@@ -7,13 +7,13 @@ mod html;
 mod search;
 mod text;
 
-use super::navigation::count;
 use super::workbench::{percent, rule_text};
 use crate::data::{Label, Pred};
 use crate::evaluate::{self, ClassMatrix, Confusion, Evaluation};
 use crate::learn::Note;
 use crate::problem::{Place, Problem};
 use crate::prove::{Interrupt, Interruption, Program};
+use crate::syntax::plural;
 use examples::Example;
 use search::Search;
 
@@ -71,7 +71,8 @@ struct Score {
 
 struct RuleRow {
     text: String,
-    link: Link,
+    /// `None` for a rule that was learned just now, and is in no file.
+    link: Option<Link>,
     /// One for each score.
     confusions: Vec<Confusion>,
     /// Who wrote it, its precision, and what only it covers.
@@ -101,13 +102,13 @@ impl Section {
         let problem = subject.program.problem();
         let rules = problem.rules(target).iter().enumerate().map(|(at, rule)| RuleRow {
             text: rule_text(rule),
-            link: subject.link(problem, rule.place),
+            link: (rule.place != Place::default()).then(|| subject.link(problem, rule.place)),
             confusions: evaluations.iter().map(|evaluation| evaluation.rules[at].1).collect(),
             remarks: format!(
                 "{}, precision {}, the only rule for {}",
                 if rule.learned { "learned" } else { "hand-written" },
                 percent(training.rules[at].1.precision()),
-                count(training.coverage[0].only_by(at).count_ones(..), "positive"),
+                plural(training.coverage[0].only_by(at).count_ones(..), "positive"),
             ),
         });
         let mut examples = examples::list(subject, &training, false, interrupt)?;

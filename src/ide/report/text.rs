@@ -77,13 +77,13 @@ impl<'a> Lines<'a> {
     }
 
     fn rule(&mut self, number: usize, rule: &'a RuleRow) {
-        self.push(1, format!("{number}. {}", rule.text), Some(&rule.link));
+        self.push(1, format!("{number}. {}", rule.text), rule.link.as_ref());
         for (part, whole, kind) in rule.shares() {
             let filled = (part * BAR_WIDTH).div_ceil(whole).min(BAR_WIDTH - usize::from(part < whole));
             let bar = "█".repeat(filled) + &"░".repeat(BAR_WIDTH - filled);
-            self.push(3, format!("{bar} {part}/{whole} {}", kind.in_words()), Some(&rule.link));
+            self.push(3, format!("{bar} {part}/{whole} {}", kind.in_words()), rule.link.as_ref());
         }
-        self.push(3, &rule.remarks, Some(&rule.link));
+        self.push(3, &rule.remarks, rule.link.as_ref());
     }
 
     fn search(&mut self, search: &Search) {

@@ -8,11 +8,11 @@ use super::Reply;
 use super::figures::{TRAINING, counted};
 use super::theory_rule::{TheoryRule, goal_text, rule_at};
 use crate::data::Clause;
-use crate::ide::navigation::count;
 use crate::ide::{Snapshot, Tally, diagnostics};
 use crate::learn::{self, Counts, Run, Theory};
 use crate::problem::{Problem, conform};
 use crate::prove::Program;
+use crate::syntax::plural;
 
 /// Names what shuts the rule out. If nothing does, learns without the hand-written rules, and compares.
 pub fn explain(snapshot: &Snapshot, offset: u32) -> Option<Reply> {
@@ -58,9 +58,9 @@ fn limit(problem: &Problem, clause: &Clause, Counts { positives, negatives }: Co
         (negates && !settings.negation, "it uses negation, which is set to false".into()),
         (
             positives < settings.min_positives,
-            format!("it covers {}, and min_positives is {}", count(positives, "positive"), settings.min_positives),
+            format!("it covers {}, and min_positives is {}", plural(positives, "positive"), settings.min_positives),
         ),
-        (negatives > noise, format!("it covers {}, and noise is {noise}", count(negatives, "negative"))),
+        (negatives > noise, format!("it covers {}, and noise is {noise}", plural(negatives, "negative"))),
         (precision < min_precision, format!("its precision is {precision:.2}, and min_precision is {min_precision}")),
     ];
     reasons.into_iter().find(|(applies, _)| *applies).map(|(_, why)| why)
@@ -82,7 +82,7 @@ fn compare(snapshot: &Snapshot, tally: &Tally, found: TheoryRule, counts: Counts
     let overlap = |rule: &usize| own_positives.intersection_count(&positives.rules[*rule].proved);
     let rival = (0..clauses.len()).rev().max_by_key(overlap).map(|rule| &theory.rules[rule]);
     let change =
-        format!("adding it would bring {} and {}", count(gained, "more positive"), count(lost, "more negative"));
+        format!("adding it would bring {} and {}", plural(gained, "more positive"), plural(lost, "more negative"));
     Some(match (rival, theory.stopped) {
         (_, Some(stop)) => format!("The modes allow this rule, but learning was {stop} before it was found."),
         (Some(rival), _) if gained == 0 => {

@@ -7,9 +7,9 @@ use super::theory_rule::{rule_at, rule_text, subject_at};
 use super::{Listing, why};
 use crate::data::{Label, Pred};
 use crate::ide::markdown::{code, code_block, text};
-use crate::ide::navigation::{Symbol, count, help, occurrence_at, summary};
+use crate::ide::navigation::{Symbol, help, occurrence_at, summary};
 use crate::ide::{Snapshot, Tally};
-use crate::syntax::{Item, RowKind, Span};
+use crate::syntax::{Item, RowKind, Span, plural};
 
 /// How many examples of each kind are shown, and how many rules of a theory.
 const EXAMPLES: usize = 4;
@@ -54,7 +54,7 @@ fn of_theory(snapshot: &Snapshot, tally: &Tally, rule: Option<usize>) -> Vec<Str
     match rule {
         Some(rule) => {
             let [positives, negatives] = TRAINING.map(|label| tally.coverage(label).only_by(rule).count_ones(..));
-            let own = format!("{} and {}", count(positives, "positive"), count(negatives, "negative"));
+            let own = format!("{} and {}", plural(positives, "positive"), plural(negatives, "negative"));
             paragraphs.push(format!("Only this rule covers {own}."));
         }
         None => {
@@ -99,10 +99,10 @@ fn of_predicate(snapshot: &Snapshot, pred: Pred) -> Option<Vec<String>> {
     let what = match problem.predicates.get(&pred) {
         Some(predicate) if problem.targets.contains(&pred) => {
             let size = |label| predicate.table(Some(label)).len();
-            let (positives, negatives) = (count(size(Label::Pos), "positive"), count(size(Label::Neg), "negative"));
+            let (positives, negatives) = (plural(size(Label::Pos), "positive"), plural(size(Label::Neg), "negative"));
             let held_out = size(Label::TestPos) + size(Label::TestNeg);
             let held_out = if held_out > 0 { format!(", {held_out} held out") } else { String::new() };
-            format!("a target with {positives}, {negatives}{held_out} and {}", count(predicate.rules.len(), "rule"))
+            format!("a target with {positives}, {negatives}{held_out} and {}", plural(predicate.rules.len(), "rule"))
         }
         _ if problem.defines(pred) => summary(problem, pred),
         _ if crate::prove::is_builtin(pred) => "built in".into(),

@@ -4,8 +4,7 @@ use itertools::Itertools;
 
 use super::Reply;
 use crate::ide::Snapshot;
-use crate::ide::navigation::count;
-use crate::syntax::Span;
+use crate::syntax::{Span, plural};
 
 /// They go after the head modes, or else above the first statement.
 pub fn write_modes(snapshot: &Snapshot) -> Option<Reply> {
@@ -16,7 +15,7 @@ pub fn write_modes(snapshot: &Snapshot) -> Option<Reply> {
     if lines.is_empty() {
         return Some(Reply::saying("The data suggests no modes to add."));
     }
-    let message = format!("Wrote {}. Rename a type to suit your data.", count(lines.len(), "mode"));
+    let message = format!("Wrote {}. Rename a type to suit your data.", plural(lines.len(), "mode"));
     let continuous = bias.continuous.iter().filter(|ty| !problem.continuous.contains(ty));
     lines.extend(continuous.map(|ty| format!(":- continuous({ty}).")));
 

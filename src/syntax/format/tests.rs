@@ -1,4 +1,5 @@
 use super::*;
+use crate::syntax::tokens;
 
 fn formatted(text: &str) -> String {
     format(&Document::parse(text.into()))
