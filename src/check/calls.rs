@@ -22,8 +22,9 @@ pub(super) fn in_rules(problem: &Problem) -> Vec<Call> {
             let Some((written, name, args)) = goal.as_call() else { continue };
             let pred = Pred { arity: written.arity + added, ..written };
             calls.push(Call { pred, goal: rule.place.at(goal.span), name: rule.place.at(name) });
-            let inner = goal_arguments(pred).filter(|_| !problem.defines(pred));
-            pending.extend(inner.filter_map(|(position, added)| Some((args.get(position)?, added))));
+            if !problem.defines(pred) {
+                pending.extend(goal_arguments(pred).filter_map(|(position, added)| Some((args.get(position)?, added))));
+            }
         }
     }
     calls

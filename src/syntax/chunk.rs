@@ -12,6 +12,9 @@ use super::{Mistake, Node, Span};
 use crate::data::{Label, OrderedMap, Pred, Rows, Term};
 
 pub(super) const CHUNK_STATEMENTS: usize = 2048;
+/// A snapshot costs time for each group, so a chunk that mixes many predicates grows until its groups
+/// average this many rows, up to what an [`Entry`] can number.
+const GROUP_ROWS: usize = 16;
 
 /// The table that a row belongs to: a predicate's facts, or its examples with one label.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -212,7 +215,7 @@ impl Packer {
 
     #[inline]
     fn make_room(&mut self, next: Span) {
-        if self.open.entries.len() == CHUNK_STATEMENTS {
+        if self.open.entries.len() >= (GROUP_ROWS * self.groups.len()).clamp(CHUNK_STATEMENTS, usize::from(OTHER)) {
             self.close();
         }
         if self.open.entries.is_empty() {

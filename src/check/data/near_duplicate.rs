@@ -5,12 +5,15 @@ use itertools::Itertools;
 use crate::check::{Diagnostic, Fix, Report, places};
 use crate::data::{Label, OrderedMap, OrderedSet, Pattern, Term};
 use crate::learn::Bias;
-use crate::problem::{Mode, Place, Problem, Sign};
+use crate::problem::{Mode, Place, Problem, Sign, Table};
 use crate::prove::{Interrupt, Program};
 use crate::syntax::RowKind;
 
 /// A type with more values than this is one of identifiers, where near neighbours are usual.
 const MAX_VALUES: usize = 2000;
+
+/// With no modes, types are inferred only up to this size, at which a rule counts as a thousand rows.
+const MAX_INFERRED_ROWS: usize = 200_000;
 
 /// How often a value appears, and where first: the kind of row, its position and the column.
 type Count = (usize, (RowKind, usize, usize));
@@ -18,7 +21,10 @@ type Count = (usize, (RowKind, usize, usize));
 pub fn check(program: &Program, interrupt: &Interrupt, report: &mut Report) {
     let problem = program.problem();
     let (mut heads, mut body) = problem.modes();
-    if body.is_empty() && !problem.targets.is_empty() {
+    let rows: usize =
+        problem.predicates.values().flat_map(|own| own.examples.iter().chain([&own.facts])).map(Table::len).sum();
+    if body.is_empty() && !problem.targets.is_empty() && rows + 1000 * problem.all_rules().count() <= MAX_INFERRED_ROWS
+    {
         Bias { heads, body, .. } = Bias::of(program, interrupt);
     }
     let modes = [heads, body].concat();
