@@ -1,14 +1,12 @@
 //! `foil convert`.
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use itertools::Itertools;
 
 use super::input::{Input, Loaded};
-
-use super::{Failure, Outcome, console};
+use super::{Failure, Outcome, console, output};
 use crate::data::{Goal, Label};
 use crate::formats::{self, Export, WRITERS, Writer, Written};
 use crate::learn::Bias;
@@ -48,7 +46,7 @@ impl Convert {
         notes.iter().for_each(|note| console::note(&format!("note: {note}")));
         failures.iter().for_each(|failure| console::note(&format!("error: {failure}")));
         match &self.output {
-            Some(path) => save(path, &text, self.force).map_err(|error| Failure::file("write", path, error))?,
+            Some(path) => output::save(path, &text, self.force, "add `--force` to replace it")?,
             None => console::print(text)?,
         }
         if failures.is_empty() { Ok(()) } else { Err(Failure::Reported) }
@@ -58,7 +56,7 @@ impl Convert {
         if self.to.needs_theory {
             return Err(Failure::Usage("`--link` goes with `--to foil`".into()));
         }
-        let folder = self.output.as_deref().map_or(Path::new("."), folder_of);
+        let folder = self.output.as_deref().map_or(Path::new("."), output::folder_of);
         let text = formats::import_text(&self.input.path, self.input.target.as_deref(), folder);
         Ok(Written { text: text.map_err(|why| Failure::file("read", &self.input.path, why))?, ..Written::default() })
     }
@@ -87,22 +85,4 @@ impl Convert {
         let (problem, modes) = (program.problem(), &[heads, body].concat());
         Ok((self.to.write)(&Export { problem, targets, modes, tabled: &tabled, is_builtin, calls: &calls }))
     }
-}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-/// The file appears whole or not at all.
-fn save(path: &Path, text: &str, may_replace: bool) -> io::Result<()> {
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    let mut file = builder.prefix(".foil-").tempfile_in(folder_of(path))?;
-    file.write_all(text.as_bytes())?;
-    let saved = if may_replace { file.persist(path) } else { file.persist_noclobber(path) };
-    saved.map(drop).map_err(|failed| match failed.error.kind() {
-        io::ErrorKind::AlreadyExists => io::Error::other("it exists; add `--force` to replace it"),
-        _ => failed.error,
-    })
 }

@@ -1,6 +1,6 @@
 //! `foil eval`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use serde_json::json;
@@ -9,10 +9,11 @@ use super::input::{Input, Loaded};
 use super::other_data::OtherData;
 use super::progress::Bar;
 use super::scores::Scores;
-use super::{Failure, Outcome, console};
+use super::{Failure, Outcome, console, output};
 use crate::data::Pred;
 use crate::evaluate::{FoldError, cross_validate, on_held_out, on_training, with_held_out};
 use crate::formats::is_table;
+use crate::ide::report::{Report, Subject};
 use crate::learn::Run;
 use crate::problem::Problem;
 use crate::prove::Program;
@@ -22,7 +23,8 @@ use crate::prove::Program;
 #[command(after_help = "\
 Examples:
   foil eval examples/family.foil
-  foil eval examples/family.foil --folds 2 --json")]
+  foil eval examples/family.foil --folds 2 --json
+  foil eval examples/family.foil --html report.html")]
 pub struct Eval {
     #[command(flatten)]
     input: Input,
@@ -38,10 +40,16 @@ pub struct Eval {
     /// Print one JSON object instead
     #[arg(long)]
     json: bool,
+    /// Write a self-contained page instead, with each example's proof and the search; without FILE, to standard output
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["folds", "json"])]
+    html: Option<Option<PathBuf>>,
 }
 
 impl Eval {
     pub fn run(self) -> Outcome {
+        if let Some(path) = &self.html {
+            return self.page(path.as_deref());
+        }
         let targets = match self.folds {
             Some(folds) => cross_validated(&self.input.load()?, folds.into())?,
             None => self.evaluated(&self.input.load_with_theory()?)?,
@@ -54,6 +62,16 @@ impl Eval {
                 targets.iter().flat_map(|(target, sets)| sets.iter().map(|set| set.to_text(*target))).join("\n"),
             )
         }
+    }
+
+    fn page(&self, path: Option<&Path>) -> Outcome {
+        let loaded = self.input.load_with_theory()?;
+        let held_out = &self.held_out(&loaded)?;
+        let subject = Subject { program: &loaded.program, held_out, targets: &loaded.targets, locate: &|_| None };
+        let page = Report::new(&subject, &loaded.interrupt)?.html();
+        let Some(path) = path else { return console::print(page) };
+        let is_page = path.extension().is_some_and(|extension| extension == "html");
+        output::save(path, &page, is_page, "only a file named `.html` is replaced")
     }
 
     fn evaluated(&self, loaded: &Loaded) -> Outcome<Vec<(Pred, Vec<Scores>)>> {

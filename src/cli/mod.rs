@@ -8,6 +8,7 @@ mod fmt;
 mod input;
 mod learn;
 mod other_data;
+mod output;
 mod predict;
 mod progress;
 mod render;

@@ -107,3 +107,13 @@ fn a_table_is_learned_first_and_its_new_rows_get_a_column() {
     let report = sandbox.foil("eval fruit.csv --target ripe --test test.csv --json").json();
     assert_eq!(report["targets"][0]["sets"][1]["classes"]["accuracy"], 0.75);
 }
+
+#[test]
+fn the_page_replaces_only_a_page() {
+    let sandbox = Sandbox::new(FAMILY);
+    sandbox.write("report.html", "old");
+    sandbox.foil("eval p.foil --html report.html").gives(0, "");
+    assert!(sandbox.read("report.html").contains("daughter(eve, tom)"));
+    sandbox.foil("eval p.foil --html p.foil").gives(1, "it exists");
+    assert_eq!(sandbox.read("p.foil"), FAMILY);
+}

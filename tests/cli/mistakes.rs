@@ -125,6 +125,7 @@ fn a_negative_proved_through_recursion_is_covered() {
     assert_eq!(sandbox.diagnostic("covered-negative")["related"][0]["line"], 3);
     sandbox.foil("learn p.foil").gives(0, "1/1 negative");
     assert_eq!(sandbox.foil("predict p.foil").rules(), ["free(r1).", "free(r2).", "free(r3)."]);
+    sandbox.foil("eval p.foil --html").gives(0, "free(r2)");
 }
 
 #[test]
