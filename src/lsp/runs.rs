@@ -1,14 +1,17 @@
 //! Learning in the background: from the command to the message at its end.
 
+use std::pin::pin;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Duration;
 
+use futures::future::maybe_done;
 use parking_lot::Mutex;
 use tokio::time::timeout;
 use tower_lsp::lsp_types::*;
 
 use super::delivery::Delivery;
+use super::documents::Documents;
 use super::progress::ProgressBar;
 use super::request::Context;
 use super::server::Server;
@@ -31,6 +34,8 @@ pub struct Run {
     pub target: Option<Pred>,
     pub token: ProgressToken,
     interrupt: Interrupt,
+    /// What the editor has yet to be told.
+    progress: Mutex<Option<Progress>>,
     /// Cleared when not even the best theory so far should be written.
     is_wanted: AtomicBool,
     /// Cleared when only the edit is left to do.
@@ -52,8 +57,32 @@ impl Runs {
     }
 
     pub fn learning(&self) -> Vec<Arc<Run>> {
-        self.active.lock().iter().filter(|run| run.is_learning.load(Ordering::Relaxed)).cloned().collect()
+        let is_learning = |run: &&Arc<Run>| run.is_wanted() && run.is_learning.load(Ordering::Relaxed);
+        self.active.lock().iter().filter(is_learning).cloned().collect()
     }
+}
+
+impl Run {
+    fn is_wanted(&self) -> bool {
+        self.is_wanted.load(Ordering::Relaxed)
+    }
+
+    /// An error is a message for the user.
+    fn learn(&self, documents: &Documents) -> Result<Outcome, String> {
+        let snapshot = Context::of(documents, &self.uri, &self.interrupt).ok_or("The document is not open.")?.snapshot;
+        let progress = |progress| *self.progress.lock() = Some(progress);
+        let run = learn::Run { interrupt: self.interrupt.clone(), progress: &progress, trace: false };
+        // In the shared pool, a hover's proofs would queue behind the search.
+        let pool = rayon::ThreadPoolBuilder::new().stack_size(super::STACK_BYTES).start_handler(|_| give_way()).build();
+        pool.map_err(|why| format!("Cannot learn: {why}"))?.install(|| workbench::learn(&snapshot, self.target, &run))
+    }
+}
+
+/// Lets the threads that answer the editor go first. Only Linux has a priority for each thread.
+fn give_way() {
+    // SAFETY: the call takes no pointer, and changes only this thread's priority.
+    #[cfg(target_os = "linux")]
+    let _ = unsafe { nix::libc::nice(10) };
 }
 
 impl Server {
@@ -61,62 +90,61 @@ impl Server {
     pub fn start_run(&self, uri: Url, target: Option<Pred>, given: Option<ProgressToken>) {
         self.runs.abandon(|run| run.uri == uri && (target.is_none() || run.target == target));
         let own = || ProgressToken::String(format!("foil/learn/{}", self.runs.started.fetch_add(1, Ordering::Relaxed)));
-        let (is_ours, token, interrupt) = (given.is_none(), given.unwrap_or_else(own), Interrupt::default());
-        let run = Arc::new(Run { uri, target, token, interrupt, is_wanted: true.into(), is_learning: true.into() });
-        self.runs.active.lock().push(run.clone());
-        let (server, documents) = (self.clone(), self.documents());
-        tokio::spawn(async move {
-            server.refresh();
-            let title = target.map_or("Learning".into(), |target| format!("Learning {target}"));
-            let (own, latest) = (run.clone(), Arc::new(Mutex::new(None)));
-            let reports = latest.clone();
-            let learning = server.off_task(move |_| {
-                let snapshot = Context::of(&documents, &own.uri, &own.interrupt)?.snapshot;
-                let progress = |progress| *reports.lock() = Some(progress);
-                let run = learn::Run { interrupt: own.interrupt.clone(), progress: &progress, trace: false };
-                Some(workbench::learn(&snapshot, target, &run))
-            });
-            let mut learning = std::pin::pin!(futures::future::maybe_done(learning));
-            _ = futures::poll!(&mut learning);
-            let mut bar = server.begin_progress(run.token.clone(), is_ours, &title).await;
-            while timeout(REPORT_EVERY, &mut learning).await.is_err() {
-                let progress = latest.lock().take();
-                if let Some(Progress { fraction, message, .. }) = progress {
-                    bar.report(fraction, &message).await;
-                }
-            }
-            run.is_learning.store(false, Ordering::Relaxed);
-            server.refresh();
-            let message = match learning.take_output() {
-                Some(Ok(Some(Ok(outcome)))) => server.conclude(&run, outcome, &mut bar).await,
-                Some(Ok(Some(Err(why)))) => Some((MessageType::ERROR, why)),
-                Some(Err(bug)) => Some((MessageType::ERROR, bug.message.into())),
-                _ => None,
-            };
-            bar.end().await;
-            if let Some((kind, message)) = message.filter(|_| run.is_wanted.load(Ordering::Relaxed)) {
-                server.tell(kind, message).await;
-            }
-            server.runs.active.lock().retain(|other| !Arc::ptr_eq(other, &run));
+        let is_ours = given.is_none();
+        let run = Arc::new(Run {
+            uri,
+            target,
+            token: given.unwrap_or_else(own),
+            interrupt: Interrupt::default(),
+            progress: Mutex::default(),
+            is_wanted: true.into(),
+            is_learning: true.into(),
         });
+        self.runs.active.lock().push(run.clone());
+        tokio::spawn(self.clone().see_through(run, self.documents(), is_ours));
+    }
+
+    async fn see_through(self, run: Arc<Run>, documents: Arc<Documents>, token_is_ours: bool) {
+        let own = run.clone();
+        let mut learning = pin!(maybe_done(self.off_task(move |_| own.learn(&documents))));
+        // Starts it, so that it does not wait for the editor's reply about progress.
+        _ = futures::poll!(&mut learning);
+        let title = run.target.map_or("Learning".into(), |target| format!("Learning {target}"));
+        let mut bar = self.begin_progress(run.token.clone(), token_is_ours, &title).await;
+        self.refresh();
+        while timeout(REPORT_EVERY, &mut learning).await.is_err() {
+            let progress = run.progress.lock().take();
+            if let Some(Progress { fraction, message, .. }) = progress {
+                bar.report(fraction, &message).await;
+            }
+        }
+        run.is_learning.store(false, Ordering::Relaxed);
+        self.refresh();
+        let message = match learning.take_output().filter(|_| run.is_wanted()) {
+            Some(Ok(Ok(outcome))) => self.conclude(&run, Arc::new(outcome), &mut bar).await,
+            Some(Ok(Err(why))) => Some((MessageType::ERROR, why)),
+            Some(Err(bug)) => Some((MessageType::ERROR, bug.message.into())),
+            None => None,
+        };
+        bar.end().await;
+        if let Some((kind, message)) = message.filter(|_| run.is_wanted()) {
+            self.tell(kind, message).await;
+        }
+        self.runs.active.lock().retain(|other| !Arc::ptr_eq(other, &run));
     }
 
     /// Writes the rules, and returns what to tell the user.
-    async fn conclude(&self, run: &Run, outcome: Outcome, bar: &mut ProgressBar) -> Option<(MessageType, String)> {
-        let (outcome, is_wanted) = (Arc::new(outcome), || run.is_wanted.load(Ordering::Relaxed));
-        if !is_wanted() {
-            return None;
-        }
+    async fn conclude(&self, run: &Run, outcome: Arc<Outcome>, bar: &mut ProgressBar) -> Option<(MessageType, String)> {
         self.update(|documents| documents.workspace.remember(&outcome));
-        match self.deliver(&run.uri, outcome.drafts(), is_wanted, bar).await {
+        match self.deliver(&run.uri, outcome.drafts(), || run.is_wanted(), bar).await {
             Delivery::Abandoned => None,
             Delivery::Refused => {
                 self.client.log_message(MessageType::WARNING, outcome.to_prolog()).await;
                 Some((MessageType::ERROR, "The editor refused the edit. The rules are in the server's log.".into()))
             }
             Delivery::Written => {
-                let (text, is_fine) =
-                    self.answer(&run.uri, move |cx| Some(outcome.summary(&cx.snapshot))).await.ok()??;
+                let summary = self.answer(&run.uri, move |cx| Some(outcome.summary(&cx.snapshot)));
+                let (text, is_fine) = summary.await.ok()??;
                 Some((if is_fine { MessageType::INFO } else { MessageType::WARNING }, text))
             }
         }

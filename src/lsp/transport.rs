@@ -109,7 +109,7 @@ impl<S: LanguageServer> Service<Request> for Guarded<S> {
     }
 
     fn call(&mut self, mut request: Request) -> Self::Future {
-        let (id, initializes) = (request.id().cloned(), request.method() == "initialize");
+        let (id, is_urgent) = (request.id().cloned(), matches!(request.method(), "initialize" | "shutdown"));
         match (request.method(), &id) {
             ("initialize", _) => {
                 if let Some(editor) = request.params().and_then(|params| params["processId"].as_i64()) {
@@ -138,8 +138,8 @@ impl<S: LanguageServer> Service<Request> for Guarded<S> {
             Ok(id.map(|id| Response::from_error(id, error)))
         }
         .boxed();
-        // Finishing it here lets the messages sent right behind it find the server initialized.
-        match initializes.then(|| (&mut answer).now_or_never()).flatten() {
+        // Otherwise messages sent right behind `initialize` would be refused, and `exit` would cancel `shutdown`.
+        match is_urgent.then(|| (&mut answer).now_or_never()).flatten() {
             Some(done) => future::ready(done).boxed(),
             None => answer,
         }

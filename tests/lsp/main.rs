@@ -9,3 +9,4 @@ mod navigation;
 mod problems;
 mod soak;
 mod tower_lsp;
+mod workbench;
