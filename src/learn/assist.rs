@@ -56,7 +56,7 @@ pub fn specialise(program: &Program, clause: &Clause, interrupt: &Interrupt) -> 
     around(program, clause, interrupt, |engine, flat, _| {
         let mut lattice = Lattice::complete(engine);
         let (window, start) = (lattice.window.clone(), found(&mut lattice, flat, &[])?);
-        let aim = Aim::new(&window, Pick::Pure, window.all.clone(), Orders::MAX);
+        let aim = Aim::new(&window, Pick::Pure, window.all.clone(), Orders::MAX, 0.0);
         let (met, best) = Beam { aim: &aim, effort: &Effort::ROUNDS[1], trace: false }.search(&mut lattice, start);
         let mut longer = met[best?].body.flat(&engine.language);
         // The user's own goals keep their places, unless an added one must come between.

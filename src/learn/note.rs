@@ -19,6 +19,8 @@ pub enum Note {
         listed: usize,
         used: usize,
     },
+    /// The closed world of a target with classes.
+    OtherClasses,
     InferredModes,
     /// Another target's listed positives served as facts.
     UsesTarget(Pred),
@@ -88,6 +90,7 @@ impl Display for Note {
                 write!(f, "{start} closed world adds {}", world.total.saturating_sub(*listed as u128))?;
                 if world.sampled { write!(f, ", and the counts are of a sample of {used}.") } else { write!(f, ".") }
             }
+            Note::OtherClasses => write!(f, "Each example with another class in place of its own is a negative."),
             Note::InferredModes => write!(f, "There are no body modes; they were inferred from the data."),
             Note::UsesTarget(pred) => write!(f, "The listed positives of {pred} served as its facts."),
             Note::OrderedClasses => write!(f, "The first rule that applies decides the class."),

@@ -41,6 +41,8 @@ struct Tally {
     /// The rows of the positives and of the negatives that are proved.
     covered: [Bits; 2],
     unknown: usize,
+    /// Whether a proof of the target ended only because it was tabled.
+    loops: bool,
 }
 
 pub(super) fn learn(setup: Setup, watch: &Watch) -> Theory {
@@ -55,9 +57,12 @@ pub(super) fn learn(setup: Setup, watch: &Watch) -> Theory {
     };
     let finish = |mut draft: Draft| {
         let tally = match draft.counted.take().filter(|_| kept.is_empty()) {
-            Some(Learned { rules, covered, .. }) => {
-                Tally { rules: rules.into_iter().map(|(_, counts)| counts).collect(), covered, unknown: 0 }
-            }
+            Some(Learned { rules, covered, .. }) => Tally {
+                rules: rules.into_iter().map(|(_, counts)| counts).collect(),
+                covered,
+                unknown: 0,
+                loops: false,
+            },
             None => Tally::by_proof(setup, &[&kept[..], &draft.clauses].concat(), &examples),
         };
         (draft, tally)
@@ -113,7 +118,7 @@ pub(super) fn learn(setup: Setup, watch: &Watch) -> Theory {
         rules: clauses.iter().zip(&tally.rules).enumerate().map(rule).collect(),
         counts: tally.counts(),
         totals: Counts { positives: examples.positives.len(), negatives: examples.negatives.len() },
-        tabled: program.needs_tabling(&clauses),
+        tabled: program.needs_tabling(&clauses).into_iter().chain(tally.loops.then_some(target)).collect(),
         notes,
         stopped,
         trace: draft.trace,
@@ -126,6 +131,7 @@ fn assumptions(setup: Setup, examples: &Examples, draft: &Draft) -> Vec<Note> {
     let mut notes = Vec::from_iter(match examples.closed_world {
         _ if examples.positives.is_empty() => Some(Note::NoPositives),
         _ if examples.negatives.is_empty() => Some(Note::NoNegatives),
+        Some(_) if !examples.class_places.is_empty() => Some(Note::OtherClasses),
         world => world.map(|world| Note::ClosedWorld { world, listed, used: examples.negatives.len() }),
     });
     notes.extend(setup.bias.inferred.then_some(Note::InferredModes));
@@ -240,7 +246,12 @@ impl Tally {
             prove(setup.interrupt).or_else(|| prove(&Interrupt::default().within(GRACE)))
         else {
             let unknown = examples.positives.len() + examples.negatives.len();
-            return Tally { rules: vec![Counts::default(); clauses.len()], covered: Default::default(), unknown };
+            return Tally {
+                rules: vec![Counts::default(); clauses.len()],
+                covered: Default::default(),
+                unknown,
+                loops: false,
+            };
         };
         let rules = positives
             .rules
@@ -249,7 +260,9 @@ impl Tally {
             .map(|(p, n)| Counts { positives: p.count(), negatives: n.count() })
             .collect();
         let unknown = positives.theory.unknown.count_ones(..) + negatives.theory.unknown.count_ones(..);
-        Tally { rules, covered: [positives.theory.proved, negatives.theory.proved], unknown }
+        let loops = [&positives, &negatives].iter().any(|coverage| coverage.tabled.contains(&setup.target))
+            || !program.loops(setup.target).is_empty();
+        Tally { rules, covered: [positives.theory.proved, negatives.theory.proved], unknown, loops }
     }
 
     fn counts(&self) -> Counts {

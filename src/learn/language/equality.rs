@@ -9,7 +9,8 @@ pub(super) fn schemas<'a>(setup: &Setup<'a>) -> Vec<Schema<'a>> {
     let slots = bias.heads_of(setup.target).chain(&bias.body).flat_map(|mode| &mode.slots);
     let types: OrderedSet<Term> = slots.filter(|slot| slot.sign != Sign::Constant).map(|slot| slot.ty).collect();
     let schema = |ty: Term| {
-        let mut modes = vec![vec![Sign::In, Sign::In]];
+        // Two measurements are equal only by chance.
+        let mut modes = Vec::from_iter((!bias.continuous.contains(&ty)).then(|| vec![Sign::In, Sign::In]));
         modes.extend(bias.names_constants(ty).then(|| vec![Sign::In, Sign::Constant]));
         let template = Goal { name: Term::EQUALS, args: vec![Pattern::Var(0), Pattern::Var(1)] };
         Schema::new(template, vec![ty; 2], modes, Source::Computed(Box::new(Equal)), Role::Equality)

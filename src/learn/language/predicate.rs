@@ -15,7 +15,16 @@ const MAX_REMEMBERED: usize = 1 << 20;
 pub(super) fn schemas<'a>(setup: &Setup<'a>) -> Vec<Schema<'a>> {
     let mut families = OrderedMap::<(&Goal, Vec<Term>), Vec<Vec<Sign>>>::default();
     for mode in setup.bias.body.iter().filter(|mode| !setup.forbidden.contains(&mode.pred())) {
-        let (signs, types) = mode.slots.iter().map(|slot| (slot.sign, slot.ty)).unzip();
+        let (mut signs, types): (Vec<Sign>, _) = mode.slots.iter().map(|slot| (slot.sign, slot.ty)).unzip();
+        // Where the mode promises an output that the rule needs as an input, the rule knows better.
+        while mode.is_flat()
+            && let Some(unbound) = setup
+                .program
+                .unbound_input(mode.pred(), &signs.iter().map(|&sign| sign == Sign::In).collect::<Vec<_>>())
+            && matches!(signs[unbound.argument], Sign::Out | Sign::Either)
+        {
+            signs[unbound.argument] = Sign::In;
+        }
         families.entry((&mode.template, types)).or_default().push(signs);
     }
     let schemas = families.into_iter().map(|((template, types), modes)| {

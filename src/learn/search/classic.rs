@@ -40,7 +40,7 @@ pub(super) fn search<'a>(engine: &'a Engine<'a>, watch: &Watch) -> (Vec<Found>, 
         // Literals go if the rule then covers no more negatives.
         let mut counted = live.clone();
         rule.cover.ones().filter(|&position| position >= window.split).for_each(|position| counted.remove(position));
-        let rule = polish(&mut lattice, &Aim::new(&window, Pick::Pure, counted, orders), rule, Changes::Drops);
+        let rule = polish(&mut lattice, &Aim::new(&window, Pick::Pure, counted, orders, 0.0), rule, Changes::Drops);
         rule.cover.ones().take_while(|&position| position < window.split).for_each(|position| live.remove(position));
         orders &= rule.orders;
         theory.push(rule);

@@ -8,6 +8,7 @@ use crate::problem::Settings;
 
 /// Many bodies mean the same, so counting their literals' bits overstates their length.
 const RULE_WEIGHT: f64 = 0.5;
+const FEW_LABEL_BITS: f64 = 16.0;
 /// The odds on data being free of noise: a theory without mistakes may be this much longer.
 pub(super) const PERFECTION_BITS: f64 = 20.0;
 
@@ -23,21 +24,27 @@ pub(in crate::learn) fn information_gain(kept: f64, before: Mass, after: Mass) -
     if after.p > 0.0 { kept * (precision(after) / precision(before)).log2() } else { 0.0 }
 }
 
-/// The length of a theory that covers `covered` with rules of `bits`.
+/// The length of a theory that covers `covered` with rules of `rule_length`.
 ///
 /// The labels are priced by the theory's Matthews correlation, as if it predicted as many positives
 /// as there are. Their plain entropy would reward lumping many negatives in with a few positives.
-pub(super) fn theory_length(window: &Window, covered: Mass, bits: f64) -> f64 {
-    let (total, missed) = (window.total, window.total - covered);
-    let spread = ((covered.p + covered.n) * (missed.p + missed.n) * total.p * total.n).sqrt();
-    let correlation = if spread > 0.0 { (covered.p * missed.n - covered.n * missed.p).max(0.0) / spread } else { 0.0 };
+pub(super) fn theory_length(window: &Window, covered: Mass, rule_length: f64) -> f64 {
+    let (total, correlation) = (window.total, correlation(window.total, covered).max(0.0));
     let wrong = total.p * total.n / (total.p + total.n).max(1.0) * (1.0 - correlation).max(0.0);
     let labels = label_bits(Mass { p: total.p - wrong, n: wrong }) + label_bits(Mass { p: wrong, n: total.n - wrong });
-    labels / window.scale + rule_length(bits) - if is_perfect(window, covered) { PERFECTION_BITS } else { 0.0 }
+    labels / window.scale + rule_length - if is_perfect(window, covered) { PERFECTION_BITS } else { 0.0 }
 }
 
-pub(super) fn rule_length(bits: f64) -> f64 {
-    crate::learn::knob("RW", RULE_WEIGHT) * bits
+/// The Matthews correlation of predicting `covered` to be positive.
+pub(super) fn correlation(total: Mass, covered: Mass) -> f64 {
+    let missed = total - covered;
+    let spread = ((covered.p + covered.n) * (missed.p + missed.n) * total.p * total.n).sqrt();
+    if spread > 0.0 { (covered.p * missed.n - covered.n * missed.p) / spread } else { 0.0 }
+}
+
+/// What one bit of a rule weighs against one bit of the labels. A handful of examples could pay for no rule at all.
+pub(super) fn usual_weight(window: &Window) -> f64 {
+    crate::learn::knob("RW", RULE_WEIGHT) * (label_bits(window.total) / FEW_LABEL_BITS).clamp(0.25, 1.0)
 }
 
 pub(super) fn is_perfect(window: &Window, covered: Mass) -> bool {
@@ -74,28 +81,30 @@ pub(in crate::learn) struct Aim<'a> {
     /// What covering one positive saves, on average.
     bits_per_positive: f64,
     length_before: f64,
+    weight: f64,
 }
 
 impl<'a> Aim<'a> {
-    pub fn new(window: &'a Window, pick: Pick, live: Bits, orders: Orders) -> Aim<'a> {
+    pub fn new(window: &'a Window, pick: Pick, live: Bits, orders: Orders, weight: f64) -> Aim<'a> {
         let total = window.mass(&live);
         let bits_per_positive = label_bits(Mass { n: total.n.max(1.0), ..total }) / total.p.max(1.0) / window.scale;
         let length_before = theory_length(window, window.total - total, 0.0);
-        Aim { window, pick, live, total, orders, bits_per_positive, length_before }
+        Aim { window, pick, live, total, orders, bits_per_positive, length_before, weight }
     }
 
     /// How near to a good rule a body is, by information gain.
     #[inline]
     pub fn promise(&self, mass: Mass, bits: f64) -> f64 {
         let most = information_gain(1.0, self.total, Mass { p: 1.0, n: 0.0 }).max(1e-9);
-        self.bits_per_positive * information_gain(mass.p, self.total, mass) / most - rule_length(bits)
+        self.bits_per_positive * information_gain(mass.p, self.total, mass) / most - self.weight * bits
     }
 
     #[inline]
     pub fn worth(&self, pick: Pick, mass: Mass, bits: f64) -> f64 {
         let saved = match pick {
             Pick::Pure => {
-                let can_pay = self.bits_per_positive * mass.p * self.window.scale + PERFECTION_BITS > rule_length(bits);
+                let can_pay =
+                    self.bits_per_positive * mass.p * self.window.scale + PERFECTION_BITS > self.weight * bits;
                 return if mass.n == 0.0 && can_pay {
                     mass.p / (bits + crate::learn::knob("PB", 24.0))
                 } else {
@@ -111,6 +120,6 @@ impl<'a> Aim<'a> {
                 self.length_before - theory_length(self.window, self.window.total - self.total + mass, 0.0)
             }
         };
-        saved - rule_length(bits)
+        saved - self.weight * bits
     }
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::cost::{PERFECTION_BITS, rule_length};
+use super::cost::PERFECTION_BITS;
 use super::polish::{Changes, polish};
 use super::select::Pool;
 use super::{Beam, Effort, Found, Lattice, Pick, Watch};
@@ -10,19 +10,30 @@ use crate::learn::engine::{Bits, Limit, Orders};
 use crate::learn::language::Body;
 
 pub(super) struct Round<'r, 'a> {
-    pub lattice: &'r mut Lattice<'a>,
-    pub pool: &'r mut Pool,
-    pub effort: &'r Effort,
-    pub watch: &'r Watch<'r>,
+    lattice: &'r mut Lattice<'a>,
+    pool: &'r mut Pool,
+    effort: &'r Effort,
+    watch: &'r Watch<'r>,
     /// The share of the whole search that is done when this round starts, and that it takes.
-    pub progress: (f64, f64),
+    progress: (f64, f64),
     /// The engine's work at which the round gives up its optional passes.
-    pub max_work: u64,
+    max_work: u64,
     /// The sets of live examples that have been searched, and whether for a pure rule.
-    pub searched: FxHashSet<(Bits, bool)>,
+    searched: FxHashSet<(Bits, bool)>,
 }
 
-impl Round<'_, '_> {
+impl<'r, 'a> Round<'r, 'a> {
+    pub fn new(
+        lattice: &'r mut Lattice<'a>,
+        pool: &'r mut Pool,
+        effort: &'r Effort,
+        watch: &'r Watch<'r>,
+        progress: (f64, f64),
+        max_work: u64,
+    ) -> Self {
+        Round { lattice, pool, effort, watch, progress, max_work, searched: FxHashSet::default() }
+    }
+
     pub fn run(&mut self) {
         let window = self.lattice.window.clone();
         self.cover_exactly();
@@ -31,15 +42,10 @@ impl Round<'_, '_> {
             self.cover(self.pool.chosen.clone(), Pick::Shortest);
         }
         self.pool.settle(self.lattice, Changes::All);
-        if !self.is_convincing() {
+        if !is_convincing(self.lattice, self.pool) {
             self.regrow();
             self.pool.settle(self.lattice, Changes::All);
         }
-    }
-
-    /// Whether the theory has no mistakes, and each rule explains far more than its own length.
-    pub fn is_convincing(&self) -> bool {
-        is_convincing(self.lattice, self.pool)
     }
 
     fn is_spent(&self) -> bool {
@@ -55,8 +61,8 @@ impl Round<'_, '_> {
             let before = std::mem::replace(&mut left, window.total.p - self.pool.covered(&window, &theory).p);
             self.pool.choose(self.lattice, theory.clone());
             let to_finish = self.pool.bits(&[rule]) * left / (before - left);
-            let at_best =
-                rule_length(self.pool.bits(&theory) + to_finish * crate::learn::knob("FIN", 1.0)) - PERFECTION_BITS;
+            let at_best = self.pool.weight * (self.pool.bits(&theory) + to_finish * crate::learn::knob("FIN", 1.0))
+                - PERFECTION_BITS;
             if at_best > self.pool.length(&window, &self.pool.chosen) || self.is_spent() {
                 break;
             }
@@ -117,6 +123,7 @@ impl Round<'_, '_> {
     }
 }
 
+/// Whether the theory has no mistakes, and each rule explains far more than its own length.
 pub(super) fn is_convincing(lattice: &Lattice, pool: &Pool) -> bool {
     let window = &lattice.window;
     let earns_its_place = |&rule: &usize| {

@@ -1,6 +1,7 @@
 //! Finds the rules for one case. Both searches use the same operator and the same engine.
 
 mod beam;
+mod calibrate;
 mod classic;
 mod closed_world;
 mod cost;
@@ -56,7 +57,8 @@ pub(super) fn find_rules<'a>(engine: &'a Engine<'a>, watch: &Watch) -> (Vec<Foun
 /// Drops the literals and rules that do not pay on `engine`'s examples, which the rules have not seen.
 pub(super) fn prune(engine: &Engine, rules: &[Found]) -> Vec<Found> {
     let mut lattice = Lattice::complete(engine);
-    let mut pool = select::Pool::new(&mut lattice, rules);
+    // Held-out examples need no price on length, beyond one that breaks ties.
+    let mut pool = select::Pool::new(&mut lattice, rules, 0.01);
     pool.settle(&mut lattice, polish::Changes::Drops);
     pool.theory()
 }

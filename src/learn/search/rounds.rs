@@ -3,6 +3,10 @@
 //! Each round searches a window of the examples. Its theory is then judged on all of them, and the
 //! next window is richer in the examples that were got wrong.
 
+use std::sync::Arc;
+
+use super::calibrate::better_weight;
+use super::cost::{correlation, usual_weight};
 use super::covering::{Round, is_convincing};
 use super::polish::Changes;
 use super::select::Pool;
@@ -13,94 +17,115 @@ use crate::learn::knob;
 /// How often one effort is repeated for a theory that fits its window but not all the examples.
 const MAX_REPEATS: usize = 4;
 /// Judging a window's runners-up on all examples may cost about this many proofs.
-const JUDGED_EXAMPLES: usize = 400_000;
+const JUDGED_EXAMPLES: usize = 200_000;
 const MAX_RUNNERS_UP: usize = 48;
+/// A round takes about this many times the work of the one before.
+const GROWTH: u64 = 4;
+/// The most work that the search may reach, by whether the last round shortened the theory.
+const WORK_WHILE_PAYING: u64 = 120_000_000;
+const WORK_WHILE_IDLE: u64 = 10_000_000;
+/// The same once the theory makes no mistakes, and can only get shorter.
+const WORK_WHILE_SHORTENING: u64 = 8_000_000;
+const WORK_WHILE_PERFECT: u64 = 2_000_000;
+/// A theory whose correlation is below this may be too short rather than its data noisy.
+const POOR_FIT: f64 = 0.85;
+
+struct Rounds<'a, 'w> {
+    engine: &'a Engine<'a>,
+    watch: &'w Watch<'w>,
+    rng: fastrand::Rng,
+    /// On all the examples.
+    judge: Lattice<'a>,
+    everything: Arc<Window>,
+    pool: Pool,
+    /// The examples that some window's theory got wrong.
+    hard: Bits,
+    last_sample: Option<Lattice<'a>>,
+    max_work: u64,
+}
 
 pub(super) fn search<'a>(engine: &'a Engine<'a>, watch: &Watch) -> (Vec<Found>, Lattice<'a>) {
-    let mut rng = fastrand::Rng::with_seed(engine.settings.seed);
     let mut judge = Lattice::complete(engine);
-    let (everything, mut pool) = (judge.window.clone(), Pool::new(&mut judge, &[]));
-    let (mut hard, mut last_sample) = (everything.empty_set(), None);
-    let max_work = knob("MAXW", 150e6) as u64;
-    let mut max_work_now = max_work;
-    for (number, effort) in Effort::ROUNDS.iter().enumerate() {
-        let effort = &Effort { width: engine.settings.beam.unwrap_or(effort.width), ..*effort };
-        let progress = (number as f64 / Effort::ROUNDS.len() as f64, 1.0 / Effort::ROUNDS.len() as f64);
-        let (before, work_before) = (pool.length(&everything, &pool.chosen), engine.work());
-        if everything.all.len() <= effort.window.iter().sum::<usize>() * 5 / 4 {
-            last_sample = None;
-            Round {
-                lattice: &mut judge,
-                pool: &mut pool,
-                effort,
-                watch,
-                progress,
-                max_work: max_work_now,
-                searched: Default::default(),
-            }
-            .run();
-        } else {
-            for _ in 0..MAX_REPEATS {
-                let lattice =
-                    last_sample.insert(Lattice::new(engine, draw(engine, &everything, &hard, effort, &mut rng)));
-                let mut local = Pool::new(lattice, &pool.theory());
-                local.rules.iter().flat_map(|rule| &rule.body.parts).for_each(|part| lattice.remember(part));
-                Round {
-                    lattice,
-                    pool: &mut local,
-                    effort,
-                    watch,
-                    progress,
-                    max_work: max_work_now,
-                    searched: Default::default(),
-                }
-                .run();
-                let theory = pool.adopt(&mut judge, &local.theory());
-                let fits = local.is_perfect(&lattice.window);
-                mark_mistakes(&mut hard, &everything, &judge.adopt(&local.theory()));
-                if !fits && !engine.is_interrupted() {
-                    pool.adopt(
-                        &mut judge,
-                        &runners_up(lattice, &local, MAX_RUNNERS_UP.min(JUDGED_EXAMPLES / everything.all.len())),
-                    );
-                }
-                pool.choose(&judge, theory);
-                // A rule that needs all its literals on a window needs them on all the examples.
-                if !fits || !pool.is_perfect(&everything) {
-                    pool.settle(&mut judge, Changes::All);
-                }
-                if !fits || pool.is_perfect(&everything) || engine.is_interrupted() {
-                    break;
-                }
-            }
+    let (everything, rng) = (judge.window.clone(), fastrand::Rng::with_seed(engine.settings.seed));
+    let (pool, hard) = (Pool::new(&mut judge, &[], usual_weight(&everything)), everything.empty_set());
+    let mut rounds =
+        Rounds { engine, watch, rng, judge, everything, pool, hard, last_sample: None, max_work: WORK_WHILE_PAYING };
+    let mut ran = 0;
+    while ran < Effort::ROUNDS.len() && rounds.pays(ran) && !(ran == 1 && rounds.fits_poorly()) {
+        ran += 1;
+    }
+    if rounds.fits_poorly() && !engine.is_interrupted() {
+        if let Some(weight) = better_weight(engine, &rounds.everything) {
+            (rounds.pool.weight, ran) = (weight, 0);
+            rounds.max_work = engine.work() + WORK_WHILE_PAYING;
         }
-        let after = pool.length(&everything, &pool.chosen);
-        let paid = before - after > knob("PAID", 2.0) + knob("PAIDF", 0.01) * after.abs();
-        let next_work = engine.work() + 4 * (engine.work() - work_before);
+        _ = (ran + 1..Effort::ROUNDS.len()).take_while(|&number| rounds.pays(number)).count();
+    }
+    (rounds.pool.theory(), rounds.last_sample.unwrap_or(rounds.judge))
+}
+
+impl Rounds<'_, '_> {
+    fn length(&self) -> f64 {
+        self.pool.length(&self.everything, &self.pool.chosen)
+    }
+
+    fn fits_poorly(&self) -> bool {
+        correlation(self.everything.total, self.pool.covered(&self.everything, &self.pool.chosen))
+            < knob("POOR", POOR_FIT)
+    }
+
+    /// Runs one round, and tells whether the next is worth running.
+    fn pays(&mut self, number: usize) -> bool {
+        let (engine, effort) = (self.engine, Effort::ROUNDS[number]);
+        let effort = &Effort { width: engine.settings.beam.unwrap_or(effort.width), ..effort };
+        let progress = (number as f64 / Effort::ROUNDS.len() as f64, 1.0 / Effort::ROUNDS.len() as f64);
+        let (length_before, work_before) = (self.length(), engine.work());
+        if self.everything.all.len() <= effort.window.iter().sum::<usize>() * 5 / 4 {
+            self.last_sample = None;
+            Round::new(&mut self.judge, &mut self.pool, effort, self.watch, progress, self.max_work).run();
+        } else {
+            _ = (0..MAX_REPEATS).take_while(|_| self.fits_only_a_sample(effort, progress)).count();
+        }
         if knob("DEBUG", 0.0) > 0.0 {
             eprintln!(
-                "round {number}: length {after:.1} rules {} {:?} work {}k",
-                pool.chosen.len(),
-                pool.covered(&everything, &pool.chosen),
+                "round {number}: length {:.1} rules {} {:?} work {}k",
+                self.length(),
+                self.pool.chosen.len(),
+                self.pool.covered(&self.everything, &self.pool.chosen),
                 engine.work() / 1000
             );
         }
-        let budget = match (pool.is_perfect(&everything), paid) {
-            (false, true) => max_work,
-            (false, false) => knob("IDLE", 10e6) as u64,
-            (true, true) => knob("PPAID", 8e6) as u64,
-            (true, false) => knob("PIDLE", 2e6) as u64,
+        let paid = length_before - self.length() > 2.0 + 0.01 * self.length().abs();
+        self.max_work = match (self.pool.is_perfect(&self.everything), paid) {
+            (false, true) => WORK_WHILE_PAYING,
+            (false, false) => WORK_WHILE_IDLE,
+            (true, true) => WORK_WHILE_SHORTENING,
+            (true, false) => WORK_WHILE_PERFECT,
         };
-        max_work_now = budget.max(next_work).min(max_work);
-        if is_convincing(&judge, &pool)
-            || next_work > budget
-            || engine.is_interrupted()
-            || number as f64 >= knob("ROUNDS", 9.0)
-        {
-            break;
-        }
+        let next_work = engine.work() + GROWTH * (engine.work() - work_before);
+        next_work <= self.max_work && !is_convincing(&self.judge, &self.pool) && !engine.is_interrupted()
     }
-    (pool.theory(), last_sample.unwrap_or(judge))
+
+    /// Searches a sample and judges the result. Returns whether it is perfect there but not everywhere.
+    fn fits_only_a_sample(&mut self, effort: &Effort, progress: (f64, f64)) -> bool {
+        let window = draw(self.engine, &self.everything, &self.hard, effort, &mut self.rng);
+        let Rounds { engine, judge, pool, everything, .. } = self;
+        let lattice = self.last_sample.insert(Lattice::new(engine, window));
+        let mut local = Pool::new(lattice, &pool.theory(), pool.weight);
+        local.rules.iter().flat_map(|rule| &rule.body.parts).for_each(|part| lattice.remember(part));
+        Round::new(lattice, &mut local, effort, self.watch, progress, self.max_work).run();
+        let (theory, fits) = (pool.adopt(judge, &local.theory()), local.is_perfect(&lattice.window));
+        mark_mistakes(&mut self.hard, everything, &judge.adopt(&local.theory()));
+        if !fits && !engine.is_interrupted() {
+            pool.adopt(judge, &runners_up(lattice, &local, MAX_RUNNERS_UP.min(JUDGED_EXAMPLES / everything.all.len())));
+        }
+        pool.choose(judge, theory);
+        // A rule that needs all its literals on a sample needs them on all the examples.
+        if !fits || !pool.is_perfect(everything) {
+            pool.settle(judge, Changes::All);
+        }
+        fits && !pool.is_perfect(everything) && !engine.is_interrupted()
+    }
 }
 
 /// Marks the positives that `theory` misses and the negatives that it covers.

@@ -21,12 +21,15 @@ pub(super) struct Pool {
     by_cover: FxHashMap<(Bits, Orders), usize>,
     /// The best theory so far.
     pub chosen: Vec<usize>,
+    /// What one bit of a rule weighs against one bit of the labels.
+    pub weight: f64,
 }
 
 impl Pool {
     /// Starts from a theory that was found on any window.
-    pub fn new(lattice: &mut Lattice, theory: &[Found]) -> Pool {
-        let mut pool = Pool { rules: Vec::new(), bits: Vec::new(), by_cover: FxHashMap::default(), chosen: Vec::new() };
+    pub fn new(lattice: &mut Lattice, theory: &[Found], weight: f64) -> Pool {
+        let mut pool =
+            Pool { rules: Vec::new(), bits: Vec::new(), by_cover: FxHashMap::default(), chosen: Vec::new(), weight };
         pool.chosen = pool.adopt(lattice, theory);
         pool
     }
@@ -59,7 +62,13 @@ impl Pool {
     pub fn aim<'w>(&self, window: &'w Window, theory: &[usize], pick: Pick) -> Aim<'w> {
         let mut live = window.all.clone();
         theory.iter().for_each(|&rule| live.difference_with(&self.rules[rule].cover));
-        Aim::new(window, pick, live, theory.iter().fold(Orders::MAX, |orders, &rule| orders & self.rules[rule].orders))
+        Aim::new(
+            window,
+            pick,
+            live,
+            theory.iter().fold(Orders::MAX, |orders, &rule| orders & self.rules[rule].orders),
+            self.weight,
+        )
     }
 
     pub fn covered(&self, window: &Window, theory: &[usize]) -> Mass {
@@ -74,7 +83,7 @@ impl Pool {
         if theory.iter().fold(Orders::MAX, |orders, &rule| orders & self.rules[rule].orders) == 0 {
             return f64::INFINITY;
         }
-        theory_length(window, self.covered(window, theory), self.bits(theory))
+        theory_length(window, self.covered(window, theory), self.weight * self.bits(theory))
     }
 
     pub fn is_perfect(&self, window: &Window) -> bool {
@@ -163,11 +172,11 @@ impl Pool {
             theory_length(
                 window,
                 covered - window.mass_of_both(&self.rules[rule].cover, &alone),
-                bits - self.bits[rule],
+                self.weight * (bits - self.bits[rule]),
             )
         };
         if let Some(position) = theory.iter().map(without).position_min_by(f64::total_cmp)
-            && without(&theory[position]) < theory_length(window, covered, bits)
+            && without(&theory[position]) < theory_length(window, covered, self.weight * bits)
         {
             theory.remove(position);
             self.trim(window, theory);
