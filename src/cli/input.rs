@@ -108,6 +108,9 @@ impl Input {
     fn targets(&self, problem: &Problem) -> Outcome<Vec<Pred>> {
         if problem.targets.is_empty() {
             let path = console::shown(&self.path);
+            if takes_column_target(&self.path) {
+                return Err(Failure::Usage(format!("name the column of {path} to learn, with `--target COLUMN`")));
+            }
             return Err(Failure::Input(format!(
                 "{path} has no target; add examples such as `pos(daughter(mary, ann)).`"
             )));

@@ -32,8 +32,8 @@ impl Encoding {
         let start = text.line_to_byte(line);
         let units = |offset| text.char_to_utf16_cu(text.byte_to_char(offset));
         let column = match self {
-            Encoding::Utf8 => offset - start,
-            Encoding::Utf16 => units(offset) - units(start),
+            Encoding::Utf16 if text.len_chars() < text.len_bytes() => units(offset) - units(start),
+            _ => offset - start,
         };
         Position::new(line as u32, column as u32)
     }

@@ -112,11 +112,11 @@ fn a_table_has_completion_a_link_and_a_preview() {
     expect_test::expect![[r#"
         3 rows as `passenger/1`, with a predicate for each column
 
-        | Column | Read as | Row 1 | Row 2 | Row 3 |
-        |---|---|---|---|---|
-        | `Age` → `age` | number, 1 missing | `22` | `38.5` |  |
-        | `Port \| <b>` → `port_b` | category | `*S*` | `C` | `C` |
-        | `lived` | target | `no` | `yes` | `yes` |"#]]
+        | Column | Read as | Row 1 | Row 2 |
+        |:--|:--|:--|:--|
+        | `Age` → `age` | number, 1 missing | `22` | `38.5` |
+        | `Port \| <b>` → `port_b` | category | `*S*` | `C` |
+        | `lived` | target | `no` | `yes` |"#]]
     .assert_eq(preview["contents"]["value"].as_str().unwrap());
     let mut offered = |old: &str, new: &str, before: &str| {
         client.replace(MAIN, old, new);

@@ -196,7 +196,7 @@ fn built_in(typed: &str) -> Vec<Completion> {
 fn placeholders(types: &Types, pred: Pred) -> Vec<String> {
     let placeholder = |position: usize| {
         let ty = types.of_argument(pred.name, position).first().and_then(|ty| ty.as_atom());
-        let plain = ty.filter(|name| name.chars().all(|c| c.is_alphanumeric() || c == '_'));
+        let plain = ty.filter(|name| !types.is_inferred && name.chars().all(|c| c.is_alphanumeric() || c == '_'));
         format!("${{{}:{}}}", position + 1, plain.map_or_else(|| variable_name(position), str::to_owned))
     };
     (0..pred.arity).map(placeholder).collect()

@@ -7,7 +7,7 @@ use crate::problem::{FileId, Place, Problem};
 use crate::syntax::{Item, Span, Statement};
 
 /// Highlights follow the cursor, so they look only this many bytes to either side.
-const HIGHLIGHT_REACH: u32 = 64 * 1024;
+const HIGHLIGHT_REACH: u32 = 16 * 1024;
 const EVERYWHERE: Span = Span { start: 0, end: u32::MAX };
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -13,7 +13,7 @@ use crate::syntax::{parse_term, plural};
 
 const PREVIEW_TABLES: usize = 8;
 const PREVIEW_COLUMNS: usize = 40;
-const PREVIEW_ROWS: usize = 3;
+const PREVIEW_ROWS: usize = 2;
 const PREVIEW_CHARS: usize = 18;
 
 pub(super) fn completions(snapshot: &Snapshot, cursor: &Cursor) -> Vec<Completion> {
@@ -86,7 +86,7 @@ fn table(schema: &Schema) -> String {
         let name = if renamed { format!(" → {}", in_cell(column.name)) } else { String::new() };
         let missing = if column.missing > 0 { format!(", {} missing", column.missing) } else { String::new() };
         let cells = rows.iter().map(|row| format!(" {} |", row.get(at).map_or(String::new(), |written| cell(written))));
-        format!("\n| {}{name} | {}{missing} |{}", cell(&column.header), text(schema.describe(at)), cells.format(""))
+        format!("\n| {}{name} | {}{missing} |{}", in_cell(&column.header), text(schema.describe(at)), cells.format(""))
     };
     let layout = if schema.shape == Shape::Rows { "" } else { ", with a predicate for each column" };
     let omitted = schema.columns.len().saturating_sub(PREVIEW_COLUMNS);
@@ -95,7 +95,7 @@ fn table(schema: &Schema) -> String {
         plural(schema.row_count, "row"),
         code(schema.pred()),
         (1..=rows.len()).map(|number| format!(" Row {number} |")).join(""),
-        "---|".repeat(2 + rows.len()),
+        ":--|".repeat(2 + rows.len()),
         (0..schema.columns.len() - omitted).map(line).join(""),
         if omitted > 0 { format!("\n\nand {}", plural(omitted, "more column")) } else { String::new() },
     )

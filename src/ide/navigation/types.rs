@@ -6,14 +6,19 @@ use crate::data::{OrderedMap, Pattern, Pred, Term};
 use crate::ide::Snapshot;
 use crate::problem::Mode;
 
-/// Modes by name alone, since a call that is being typed has no arity yet.
-pub(super) struct Types(OrderedMap<Term, Vec<Mode>>);
+pub(super) struct Types {
+    /// By name alone, since a call that is being typed has no arity yet.
+    by_name: OrderedMap<Term, Vec<Mode>>,
+    /// Then the types' names are ours, and mean little to the user.
+    pub is_inferred: bool,
+}
 
 impl Types {
     pub fn of(snapshot: &Snapshot) -> Types {
         let (heads, body) = snapshot.problem().modes();
         // Inference reads the data, so it is not asked where the file has modes.
         let inferred = if heads.is_empty() || body.is_empty() { snapshot.bias() } else { None };
+        let is_inferred = inferred.as_ref().is_some_and(|bias| bias.inferred);
         let (heads, body) = inferred.map_or((heads, body), |bias| (bias.heads.clone(), bias.body.clone()));
         let mut by_name = OrderedMap::<Term, Vec<Mode>>::default();
         heads
@@ -21,11 +26,11 @@ impl Types {
             .chain(body)
             .unique()
             .for_each(|mode| by_name.entry(mode.template.name).or_default().push(mode));
-        Types(by_name)
+        Types { by_name, is_inferred }
     }
 
     pub fn modes(&self, name: Term) -> &[Mode] {
-        self.0.get(&name).map_or(&[], Vec::as_slice)
+        self.by_name.get(&name).map_or(&[], Vec::as_slice)
     }
 
     pub fn of_argument(&self, name: Term, position: usize) -> Vec<Term> {
@@ -34,7 +39,7 @@ impl Types {
 
     /// The arguments that hold a type's constants, starting with that of the predicate with its name.
     pub fn arguments(&self, ty: Term) -> impl Iterator<Item = (Pred, usize)> {
-        let typed = self.0.values().flatten().flat_map(move |mode| {
+        let typed = self.by_name.values().flatten().flat_map(move |mode| {
             (0..mode.pred().arity).filter(move |&at| type_at(mode, at) == Some(ty)).map(|at| (mode.pred(), at))
         });
         [(Pred { name: ty, arity: 1 }, 0)].into_iter().chain(typed).unique()
