@@ -75,3 +75,6 @@ pub fn proved(program: &Program, interrupt: &Interrupt) -> Vec<Diagnostic> {
     }
     report.finish()
 }
+
+#[cfg(test)]
+mod tests;

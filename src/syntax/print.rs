@@ -49,9 +49,6 @@ impl Writer<'_> {
         };
         match term.value() {
             Value::Compound(name, args) => self.compound(name, &Goal::ground(name, args).args, max),
-            Value::Atom(name) if max < ARGUMENT && is_operator(name) => {
-                self.bracketed(true, |writer| writer.atom(name))
-            }
             Value::Atom(name) => self.atom(name),
             Value::Int(value) => self.out.push_str(&value.to_string()),
             Value::Float(value) => {
@@ -63,13 +60,19 @@ impl Writer<'_> {
         }
     }
 
+    /// An atom that is itself an operator needs brackets beside one.
+    fn operand(&mut self, pattern: &Pattern, max: u16) {
+        let is_bare = pattern.as_ground().and_then(Term::as_atom).is_some_and(is_operator);
+        self.bracketed(is_bare, |writer| writer.pattern(pattern, max));
+    }
+
     fn compound(&mut self, name: Term, args: &[Pattern], max: u16) {
         let text = name.as_atom().unwrap_or_default();
         match (args, operators::infix(text).filter(|_| text != "|"), operators::prefix(text)) {
-            ([], ..) => self.atom(text),
+            ([], ..) => self.operand(&Pattern::Ground(name), max),
             ([first, rest], ..) if name == Term::CONS => self.list(first, rest),
             ([left, right], Some(op), _) => self.bracketed(op.priority > max, |writer| {
-                writer.pattern(left, op.left);
+                writer.operand(left, op.left);
                 match text {
                     "," => writer.out.push_str(", "),
                     "/" if right.as_ground().and_then(Term::as_int).is_some_and(|n| n >= 0)
@@ -79,14 +82,18 @@ impl Writer<'_> {
                     }
                     _ => writer.out.extend([" ", text, " "]),
                 }
-                writer.pattern(right, op.right);
+                writer.operand(right, op.right);
             }),
             ([operand], _, Some(op)) if op.priority >= 900 => self.bracketed(op.priority > max, |writer| {
                 writer.out.extend([text, " "]);
-                writer.pattern(operand, op.operand);
+                writer.operand(operand, op.operand);
             }),
             _ => {
-                self.atom(text);
+                if name == Term::NIL {
+                    self.quoted(text, '\'')
+                } else {
+                    self.atom(text)
+                }
                 self.bracketed(true, |writer| {
                     for (position, arg) in args.iter().enumerate() {
                         writer.out.push_str(if position > 0 { ", " } else { "" });

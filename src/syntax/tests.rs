@@ -13,6 +13,7 @@ fn printing_reads_back_the_same() {
         "p('Ann', \"a\\n\", 'it\\'s', -3, 1.0e22, [], café, '名').",
         "p(A) :- (A > 1 -> true ; A is -(1) - (2 - 3) * -4).",
         "p((a :- b), (a, b), -, (-) - (-), a/2, -(a)).",
+        "p('[]'(a)) :- (table), ((*), a ; (-)).",
     ] {
         assert_eq!(parse_clause(text).unwrap().to_string(), text);
     }
@@ -133,6 +134,16 @@ const PIECES: &[&str] = &[
     "’",
     "#",
     "a b",
+    "not ",
+    "!",
+    "=",
+    "//",
+    "\u{FEFF}",
+    "0'",
+    "-",
+    "include",
+    "“",
+    "\r",
 ];
 
 fn assert_same(edited: &Document, fresh: &Document) {
