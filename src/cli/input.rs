@@ -106,6 +106,9 @@ impl Input {
     }
 
     fn targets(&self, problem: &Problem) -> Outcome<Vec<Pred>> {
+        if problem.targets.is_empty() && takes_column_target(&self.path) {
+            return Err(Failure::Usage("name the column to learn with `--target`".into()));
+        }
         if problem.targets.is_empty() {
             let path = console::shown(&self.path);
             if takes_column_target(&self.path) {

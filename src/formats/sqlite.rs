@@ -2,18 +2,19 @@
 //!
 //! A database has no text, so diagnostics point into its `CREATE TABLE` statements.
 
+use std::fmt::Write;
 use std::io::Read;
 use std::path::Path;
 
+use rayon::prelude::*;
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, OpenFlags};
-use rustc_hash::FxHashMap;
 
 use super::names::{Names, loosely};
 use super::registry::{Format, has_extension};
 use super::request::{Request, check_file};
 use super::statements::{Statements, mode, not_carried_over, number, plain};
-use super::table::{Cells, Notation, Options, Relations, Values, no_target};
+use super::table::{Cells, Hints, Notation, Options, Relations, Values, no_target};
 use super::write::quoted_name;
 use crate::data::{Label, Term};
 use crate::problem::{ColumnKind, Shape, Sign, Source};
@@ -130,9 +131,12 @@ fn read_table(connection: &Connection, name: String, definition: String) -> rusq
     let mut select = connection.prepare(&format!("SELECT * FROM {}", quoted_name(&name)))?;
     let headers: Vec<String> = select.column_names().into_iter().map(str::to_owned).collect();
     let mut columns: Vec<Stored> = headers.iter().map(|header| Stored::new(header.clone())).collect();
-    let mut rows = select.query([])?;
+    let (mut rows, mut text) = (select.query([])?, String::new());
     while let Some(row) = rows.next()? {
-        columns.iter_mut().enumerate().try_for_each(|(at, column)| row.get_ref(at).map(|cell| column.push(cell)))?;
+        columns
+            .iter_mut()
+            .enumerate()
+            .try_for_each(|(at, column)| row.get_ref(at).map(|cell| column.push(cell, &mut text)))?;
     }
     let position = |header: String| headers.iter().position(|own| own.eq_ignore_ascii_case(&header)).unwrap_or(0);
     let primary_key = (connection.prepare("SELECT name FROM pragma_table_info(?) WHERE pk > 0 ORDER BY pk")?)
@@ -142,47 +146,58 @@ fn read_table(connection: &Connection, name: String, definition: String) -> rusq
         .prepare("SELECT \"from\", \"table\", \"to\", seq FROM pragma_foreign_key_list(?)")?)
     .query_map([&name], |row| Ok((position(row.get(0)?), row.get(1)?, row.get(2)?)))?
     .collect::<Result<_, _>>()?;
-    let values = columns.into_iter().enumerate().map(|(at, column)| column.finish(at == 0)).collect();
+    let values = columns.into_par_iter().enumerate().map(|(at, column)| column.finish(at == 0)).collect();
     Ok(Table { name, definition, values, primary_key, foreign_keys })
 }
 
 /// A column as the database holds it.
 struct Stored {
     cells: Cells,
+    /// The value of each of the cells' texts.
     terms: Vec<Option<Term>>,
-    codes: FxHashMap<Option<Term>, u32>,
+    has_text: bool,
+    /// Whether it holds what a CSV file would, had it been imported as it is: empty text, or numbers as text.
+    is_untyped: bool,
 }
 
 impl Stored {
     fn new(header: String) -> Stored {
-        Stored { cells: Cells::new(header), terms: Vec::new(), codes: FxHashMap::default() }
+        Stored { cells: Cells::new(header), terms: Vec::new(), has_text: false, is_untyped: false }
     }
 
-    fn push(&mut self, cell: ValueRef) {
-        let term = match cell {
-            ValueRef::Null => None,
-            ValueRef::Integer(value) => Some(Term::int(value)),
-            ValueRef::Real(value) => value.is_finite().then(|| number(value)),
-            ValueRef::Text(text) => Some(Term::atom(&String::from_utf8_lossy(text))),
+    /// `text` is scratch space.
+    fn push(&mut self, cell: ValueRef, text: &mut String) {
+        text.clear();
+        _ = match cell {
+            ValueRef::Integer(value) => write!(text, "{value}"),
+            ValueRef::Real(value) if value.is_finite() => write!(text, "{value:?}"),
+            ValueRef::Text(bytes) => text.write_str(&String::from_utf8_lossy(bytes)),
             // Short ones may be keys.
-            ValueRef::Blob(bytes) => (bytes.len() <= 32).then(|| Term::string(&format!("{bytes:02x?}"))),
+            ValueRef::Blob(bytes) if bytes.len() <= 32 => write!(text, "{bytes:02x?}"),
+            _ => Ok(()),
         };
-        if let Some(&code) = self.codes.get(&term) {
-            return self.cells.codes.push(code);
+        let is_text = matches!(cell, ValueRef::Text(_));
+        self.has_text |= is_text;
+        self.is_untyped |= is_text && text.is_empty();
+        self.cells.push(text);
+        if self.terms.len() < self.cells.texts.len() {
+            self.is_untyped |= is_text && text.parse::<f64>().is_ok_and(f64::is_finite);
+            self.terms.push(match cell {
+                _ if text.is_empty() => None,
+                ValueRef::Integer(value) => Some(Term::int(value)),
+                ValueRef::Real(value) => Some(number(value)),
+                _ => Some(Term::atom(text)),
+            });
         }
-        self.cells.push(&term.map(plain).unwrap_or_default());
-        self.terms.resize(self.cells.texts.len(), term);
-        self.codes.extend(self.cells.codes.last().map(|&code| (term, code)));
     }
 
     fn finish(self, is_first: bool) -> Values {
-        // A CSV file that was imported as it is has its numbers, and its marks for missing cells, as text.
-        let has_text = self.terms.iter().flatten().any(|term| term.as_number().is_none());
-        let has_blanks = self.codes.contains_key(&Some(Term::atom("")));
-        let as_text = has_text.then(|| Values::read(self.cells.clone(), Notation::Point, is_first, None));
-        as_text
-            .filter(|values| values.column.numeric || has_blanks)
-            .unwrap_or_else(|| Values::new(self.cells, self.terms, true, is_first, None))
+        let hints = Hints { is_first, ..Hints::default() };
+        if self.is_untyped || self.has_text && self.terms.iter().flatten().any(|term| term.as_number().is_some()) {
+            Values::read(self.cells, Notation::Point, hints)
+        } else {
+            Values::new(self.cells, self.terms, true, hints)
+        }
     }
 }
 

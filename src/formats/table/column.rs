@@ -23,9 +23,18 @@ pub(in crate::formats) struct Values {
     pub(super) doubts: Vec<(usize, String)>,
 }
 
+/// What is known about a column apart from its cells.
+#[derive(Clone, Copy, Default)]
+pub(in crate::formats) struct Hints {
+    pub is_first: bool,
+    pub kind: Option<ColumnKind>,
+    /// Whether `NA` is a value.
+    pub has_na: Option<bool>,
+}
+
 impl Values {
-    /// Interprets text. `kind` is the user's choice, if there is one.
-    pub fn read(cells: Cells, notation: Notation, is_first: bool, kind: Option<ColumnKind>) -> Values {
+    /// Interprets text.
+    pub fn read(cells: Cells, notation: Notation, hints: Hints) -> Values {
         let counts = cells.counts();
         let numbers = numbers(&cells, notation);
         let is_blank = |text: &str| is_missing(text) || ["-", "–", "—", "."].contains(&text);
@@ -34,7 +43,7 @@ impl Values {
             (0..counts.len()).filter(|&code| numbers[code].is_some()).map(|code| counts[code]).sum();
         let rows_with_strays: usize = strays().map(|code| counts[code]).sum();
         let is_mostly_numbers = rows_with_strays * 6 <= rows_with_numbers && numbers.iter().flatten().count() > 5;
-        let is_numeric = kind.map_or_else(
+        let is_numeric = hints.kind.map_or_else(
             || {
                 !cells.texts.iter().any(|text| is_code(text))
                     && rows_with_numbers > 0
@@ -53,14 +62,15 @@ impl Values {
                 format!("`{text}` in column `{header}` is not a number, so it counts as missing{others}"),
             ));
         }
+        let has_na = hints.has_na.unwrap_or_else(|| is_of_abbreviations(&cells));
         let word = |text: &str| {
             // A whole number has one value whether or not the rest of its column is numbers.
             let whole = text.split_once(['.', ',']).filter(|(_, zeros)| ["0", "00"].contains(zeros));
             let whole = whole.map(|(whole, _)| constant(whole)).filter(|whole| whole.as_int().is_some());
-            (!is_missing(text)).then(|| whole.unwrap_or_else(|| constant(&normalised(text))))
+            (!is_missing(text) || has_na && text == "NA").then(|| whole.unwrap_or_else(|| constant(&normalised(text))))
         };
         let terms = if is_numeric { numbers } else { cells.texts.iter().map(|text| word(text)).collect() };
-        let mut values = Values::new(cells, terms, false, is_first, kind);
+        let mut values = Values::new(cells, terms, false, hints);
         values.doubts = doubts;
         if values.column.kind == ColumnKind::Category {
             values.doubts.extend(values.lookalikes(&counts));
@@ -69,13 +79,7 @@ impl Values {
     }
 
     /// A column whose texts have these values.
-    pub fn new(
-        cells: Cells,
-        terms: Vec<Option<Term>>,
-        typed: bool,
-        is_first: bool,
-        kind: Option<ColumnKind>,
-    ) -> Values {
+    pub fn new(cells: Cells, terms: Vec<Option<Term>>, typed: bool, hints: Hints) -> Values {
         let present = || terms.iter().flatten();
         let numeric = present().next().is_some() && present().all(|term| term.as_number().is_some());
         let is_as_written = |text: &str, term: Term| match term.as_number() {
@@ -95,7 +99,7 @@ impl Values {
         };
         let distinct = present().collect::<FxHashSet<_>>().len();
         let mut values = Values { column, cells, terms, distinct, doubts: Vec::new() };
-        values.column.kind = kind.unwrap_or_else(|| values.infer_kind(is_first));
+        values.column.kind = hints.kind.unwrap_or_else(|| values.infer_kind(hints.is_first));
         values
     }
 
@@ -177,6 +181,14 @@ fn numbers(cells: &Cells, notation: Notation) -> Vec<Option<Term>> {
     // A column pasted from elsewhere may have the other decimal mark throughout.
     let may_differ = unread(&numbers) && present().all(|text| Notation::reads_any(text));
     may_differ.then(|| read(notation.other())).filter(|other| !unread(other)).unwrap_or(numbers)
+}
+
+/// Among `EU` and `APAC`, or `DE` and `ZA`, `NA` is a place.
+fn is_of_abbreviations(cells: &Cells) -> bool {
+    let mut others = cells.texts.iter().filter(|text| !is_missing(text)).peekable();
+    let is_abbreviation =
+        |text: &str| (2..=5).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_uppercase());
+    others.peek().is_some() && others.all(|text| is_abbreviation(text) && !["TRUE", "FALSE", "YES"].contains(&&**text))
 }
 
 /// Digits with a leading zero, as in a postcode.

@@ -11,8 +11,10 @@ mod separator;
 
 use std::path::Path;
 
+use rayon::prelude::*;
+
 pub(super) use cells::Cells;
-pub(super) use column::Values;
+pub(super) use column::{Hints, Values};
 pub use new_rows::NewRows;
 pub(super) use numbers::Notation;
 pub use options::TABLE_OPTIONS;
@@ -61,8 +63,8 @@ pub(super) fn read(request: &mut Request, name: Option<Term>) -> Result<Source, 
 
     let headers: Vec<String> = columns.iter().map(|column| column.header.clone()).collect();
     let kinds = options.kinds_of(&headers)?;
-    let read = |(at, cells)| Values::read(cells, notation, at == 0, kinds[at]);
-    let mut values: Vec<Values> = columns.into_iter().enumerate().map(read).collect();
+    let read = |(at, cells)| Values::read(cells, notation, Hints { is_first: at == 0, kind: kinds[at], has_na: None });
+    let mut values: Vec<Values> = columns.into_par_iter().enumerate().map(read).collect();
     let shape = if options.columns || name.is_none() { Shape::Columns } else { Shape::Rows };
     if shape == Shape::Rows {
         values.retain(|values| values.column.kind != ColumnKind::Ignored);

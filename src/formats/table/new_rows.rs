@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::grid::Grid;
 use super::options::find_column;
-use super::{Cells, Notation, Options, Relations, Values, read_grid};
+use super::{Cells, Hints, Notation, Options, Relations, Values, read_grid};
 use crate::data::{Pred, Term};
 use crate::formats::Files;
 use crate::formats::request::checked_text;
@@ -110,8 +110,9 @@ fn read_like(
                 grid.rows.iter().for_each(|_| blank.push(""));
                 blank
             });
-        let read =
-            Values::read(cells, notation, false, Some(if column.numeric { ColumnKind::Number } else { column.kind }));
+        let kind = Some(if column.numeric { ColumnKind::Number } else { column.kind });
+        let has_na = Some(column.respelled.iter().all(|(text, _)| text != "NA"));
+        let read = Values::read(cells, notation, Hints { is_first: false, kind, has_na });
         for (code, message) in &read.doubts {
             out.report(doubtful(grid.rows[read.cells.first_row(*code)], message));
         }

@@ -108,7 +108,7 @@ fn a_malformed_or_doubtful_file_gets_the_place_and_the_cause() {
 fn a_wrong_or_absent_target_lists_the_columns() {
     let columns = "`Loan ID`, `Applicant`, `Region`, `Income`, `Opened` and `Repaid`";
     loans(LOANS).foil("learn loans.csv --target paid").gives(1, columns);
-    loans(LOANS).foil("learn loans.csv").gives(1, columns);
+    loans(LOANS).foil("learn loans.csv").gives(2, columns);
     let measures: String = (0..30).map(|row| format!("{},{row}.5\n", row % 2)).collect();
     loans(&format!("kind,size\n{measures}")).foil("learn loans.csv --target size").gives(1, "rules predict classes");
 }
@@ -132,6 +132,12 @@ fn names_and_codes_are_kept_apart() {
         &["length_(3, 5).", "length__2(1, a).", "column_2nd(1, x).", "zip(1, '01234').", "zip(3, 1234)."],
         &[],
     );
+}
+
+#[test]
+fn na_is_a_place_only_among_abbreviations() {
+    let sandbox = loans("market,size,repaid\nEU,big,1\nNA,NA,0\nEU,small,0\n");
+    sandbox.stands_for(INPUT, &["market(2, 'NA')."], &["size(2"]);
 }
 
 #[test]

@@ -47,10 +47,19 @@ impl<'a> Script<'a> {
     }
 
     /// A rule that uses another target was learned with that target's positives as facts.
-    fn call_other_target(&mut self, goal: &Goal, branch: Branch) -> Expressed<Vec<Branch>> {
+    fn call_other_target(&mut self, goal: &Goal, mut branch: Branch) -> Expressed<Vec<Branch>> {
         let mut listed = branch.clone();
         let listed = self.join_listed(goal, Some(Label::Pos), &mut listed)?.then_some(listed);
-        Ok(listed.into_iter().chain(self.call_definition(goal, branch)?).collect())
+        // Its rules are written for ground calls, and its view holds all that those prove.
+        let mut is_ground = true;
+        goal.each_var(&mut |var| is_ground &= branch.is_bound(var));
+        let derived = if is_ground || self.rules(goal.pred()).is_empty() || self.leads_to_recursion(goal) {
+            self.call_definition(goal, branch)?
+        } else {
+            let view = self.view(goal.pred())?;
+            self.join_view(&view, goal, &mut branch, None)?.then_some(branch).into_iter().collect()
+        };
+        Ok(listed.into_iter().chain(derived).collect())
     }
 
     fn call_definition(&mut self, goal: &Goal, mut branch: Branch) -> Expressed<Vec<Branch>> {
