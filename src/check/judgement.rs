@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::unread;
 use crate::data::{Label, Pred};
 use crate::problem::Problem;
 use crate::prove::{Coverage, Interrupt, Program};
@@ -15,10 +16,16 @@ pub(super) struct Judgement<'a> {
 }
 
 impl<'a> Judgement<'a> {
-    /// `None` if the target has no rules, or the proofs are interrupted.
+    /// `None` if the target has no rules, a statement that it may rely on could not be read, or the proofs are interrupted.
     pub fn of(program: &'a Program, target: Pred, interrupt: &Interrupt) -> Option<Judgement<'a>> {
         let problem = program.problem();
         let predicate = problem.predicates.get(&target).filter(|predicate| !predicate.rules.is_empty())?;
+        let unread = unread::names(problem);
+        if problem.lacks_a_file()
+            || !unread.is_empty() && program.below([target], true).iter().any(|pred| unread.contains(&pred.name))
+        {
+            return None;
+        }
         let held_out = program.running_other_targets();
         let cover = |label| {
             let program = if matches!(label, Label::Pos | Label::Neg) { program } else { &held_out };

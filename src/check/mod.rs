@@ -14,6 +14,7 @@ mod report;
 mod spelling;
 mod statements;
 mod theory;
+mod unread;
 
 pub use diagnostic::{Diagnostic, Fix};
 use judgement::Judgement;

@@ -140,6 +140,11 @@ impl Problem {
         self.rejected.iter().filter(move |rejected| rejected.reason == reason).map(|rejected| rejected.place)
     }
 
+    /// Whether an import could not be read.
+    pub fn lacks_a_file(&self) -> bool {
+        self.imports.iter().any(|(.., file)| file.is_none())
+    }
+
     /// Whether a call of `pred` can find a clause of the problem's own, now or after learning.
     pub fn defines(&self, pred: Pred) -> bool {
         self.predicates.get(&pred).is_some_and(Predicate::is_defined) || self.targets.contains(&pred)

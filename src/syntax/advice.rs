@@ -61,6 +61,12 @@ impl Parser<'_> {
                 "no space may come between a name and its `(`",
             )
             .with_fix("Remove the space", gap, ""),
+            Token::FullStop if self.after().starts_with(|c: char| c.is_ascii_digit()) => Mistake::error(
+                "bad-number",
+                span,
+                "a number starts with a digit, as in `0.5`",
+            )
+            .with_fix("Insert `0`", Span::empty(span.start), "0"),
             Token::Close if before == "(" => {
                 let brackets = self.previous.to(span);
                 Mistake::error("unexpected-token", brackets, "a name with no arguments is written without brackets")
@@ -150,6 +156,15 @@ impl Parser<'_> {
             );
         }
         mistake.with_fix("Close the quote", Span::empty(end), quote)
+    }
+
+    /// For `5%` in an argument, where the comment has taken the closing bracket.
+    pub fn percent_sign(&self) -> Option<Box<Mistake>> {
+        let rest = self.text[self.previous.end as usize..].strip_prefix('%')?;
+        let span = Span { end: self.previous.end + 1, ..self.previous };
+        let mistake = Mistake::error("unquoted-name", span, "`%` starts a comment; put this in quotes");
+        let quoted = Term::atom(&self.text[span.range()]).to_string();
+        rest.starts_with([',', ')', ']']).then(|| mistake.with_fix("Put it in quotes", span, quoted).into())
     }
 
     pub fn foreign_comment(&self) -> Box<Mistake> {

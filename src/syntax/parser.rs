@@ -37,6 +37,8 @@ pub(super) struct Parser<'a> {
     pub token: Token,
     pub span: Span,
     pub previous: Span,
+    /// Where this statement starts.
+    pub start: u32,
     /// The end of the furthest token looked at.
     pub reach: u32,
     /// The first mistake in this statement that parsing could carry on from.
@@ -58,6 +60,7 @@ impl<'a> Parser<'a> {
             token: Token::EndOfText,
             span,
             previous: span,
+            start: 0,
             reach: 0,
             repaired: None,
             typography: None,

@@ -3,9 +3,11 @@
 //! Invariant: a statement's parse depends only on the text from its first token up to the first full
 //! stop after it, and one token more. That is what lets an edit reparse so little.
 
+use itertools::Itertools;
+
 use super::operators::TOP;
 use super::parser::{Parse, Parser};
-use super::{Mistake, Node, Other, Span, Token, lower_case_name};
+use super::{Mistake, Node, Other, Span, Token, lower_case_name, tokens};
 use crate::data::Term;
 
 /// After a line without a full stop, `:-` and one of these start a directive, not a body.
@@ -25,7 +27,7 @@ impl Parser<'_> {
         let first = self.span;
         // Nothing before the first token may shape this statement's mistakes.
         self.previous = Span::empty(first.start);
-        (self.bracket, self.depth, self.typography) = (None, 0, None);
+        (self.start, self.bracket, self.depth, self.typography) = (first.start, None, 0, None);
         let content = match self.token {
             marker @ (Token::BlockBegin | Token::BlockEnd) => {
                 self.advance_to_statement();
@@ -158,22 +160,44 @@ impl Parser<'_> {
             Token::CloseList => "]",
             _ => "}",
         };
+        self.percent_sign().map_or(Ok(()), Err)?;
         let open = self.bracket.unwrap_or_default();
         let closes_another = matches!(self.token, Token::Close | Token::CloseList | Token::CloseCurly);
         if !(self.at_final_stop() || self.at_next_statement() || closes_another) {
             return Err(self.unexpected(&format!("`,` or `{text}`")));
         }
-        let mistake = Mistake::error("unclosed-bracket", self.previous, format!("`{text}` is missing after this"))
-            .with_related(open, "the bracket opens here")
-            .with_fix(format!("Insert `{text}`"), Span::empty(self.previous.end), text);
+        let missing_after = |last: Span| {
+            Mistake::error("unclosed-bracket", last, format!("`{text}` is missing after this"))
+                .with_related(open, "the bracket opens here")
+                .with_fix(format!("Insert `{text}`"), Span::empty(last.end), text)
+        };
+        if let Some(last) = self.likely_end_of_goal(open).filter(|_| closer == Token::Close) {
+            return Err(missing_after(last).into());
+        }
         let swallowed_lines =
             self.text[open.to(self.previous).range()].lines().skip(1).any(|line| line.starts_with(char::is_lowercase));
         if swallowed_lines {
             let message = format!("this bracket is never closed; finish the line and add `{text}`");
             return Err(Mistake::error("unclosed-bracket", open, message).into());
         }
+        let mistake = missing_after(self.previous);
         self.repaired.get_or_insert(mistake.into());
         Ok(())
+    }
+
+    /// In a rule, an open bracket takes in the `:-` or the goals that follow. This finds the token before them.
+    fn likely_end_of_goal(&self, open: Span) -> Option<Span> {
+        let in_body = self.text[self.start as usize..open.start as usize].find(":-").is_some_and(|at| at > 0);
+        let inside = tokens(&self.text[open.to(self.previous).range()])
+            .map(|(token, span)| (token, span.shifted(open.start.into())));
+        let mut depth = 0;
+        let inside = inside.filter(|&(token, _)| token != Token::Comment).chain([(Token::EndOfText, open); 2]);
+        inside.tuple_windows().find_map(|((token, last), (next, span), (_, after), (then, _))| {
+            depth += i32::from(matches!(token, Token::Open | Token::OpenList));
+            depth -= i32::from(matches!(token, Token::Close | Token::CloseList));
+            let starts_goal = next == Token::Comma && (then == Token::Open || &self.text[after.range()] == "\\+");
+            (depth == 1 && (&self.text[span.range()] == ":-" || in_body && starts_goal)).then_some(last)
+        })
     }
 
     /// Carries on with the name in lower case.

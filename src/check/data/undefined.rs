@@ -1,13 +1,13 @@
 //! A mode for, or a call of, a predicate that has no clauses.
 
-use crate::check::{Diagnostic, Fix, Report, calls, closest, edits, spelling};
+use crate::check::{Diagnostic, Fix, Report, calls, closest, edits, spelling, unread};
 use crate::data::{OrderedSet, Term};
 use crate::problem::Problem;
 use crate::prove::{is_builtin, is_unsupported};
 
 pub fn check(problem: &Problem, report: &mut Report) {
     // The file that could not be read most likely holds the definitions.
-    if problem.imports.iter().any(|(.., file)| file.is_none()) {
+    if problem.lacks_a_file() {
         return;
     }
     let is_known = |pred| problem.defines(pred) || is_builtin(pred) || is_unsupported(pred);
@@ -16,8 +16,9 @@ pub fn check(problem: &Problem, report: &mut Report) {
         return;
     }
     let defined = || problem.predicates.keys().copied().filter(|&pred| problem.defines(pred));
-    // A wrong arity and a hyphenated name have diagnostics of their own.
-    let names: OrderedSet<Term> = defined().map(|pred| pred.name).chain([Term::atom("-")]).collect();
+    // A wrong arity, a hyphenated name and a statement that could not be read have diagnostics of their own.
+    let names: OrderedSet<Term> =
+        defined().map(|pred| pred.name).chain([Term::atom("-")]).chain(unread::names(problem)).collect();
     report.add_all(uses.into_iter().filter(|call| !names.contains(&call.pred.name)).map(|call| {
         let (pred, place) = (call.pred, call.name);
         let alike = defined().filter(|other| other.arity == pred.arity);

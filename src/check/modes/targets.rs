@@ -1,12 +1,16 @@
 //! A target with no positives, and examples with no target.
 
-use crate::check::{Diagnostic, Fix, MAX_PER_CODE, Report, closest, places, spelling};
+use crate::check::{Diagnostic, Fix, MAX_PER_CODE, Report, closest, places, spelling, unread};
 use crate::data::{Label, Pred};
 use crate::problem::{Place, Problem};
 
 pub fn check(problem: &Problem, report: &mut Report) {
+    if problem.lacks_a_file() {
+        return;
+    }
     let count = |pred, label: Label| problem.predicates.get(&pred).map_or(0, |found| found.table(Some(label)).len());
     let has_examples = |pred| Label::ALL.into_iter().any(|label| count(pred, label) > 0);
+    let unread = unread::names(problem);
     let strays: Vec<Pred> = problem
         .predicates
         .keys()
@@ -17,12 +21,14 @@ pub fn check(problem: &Problem, report: &mut Report) {
     let is_test_only = |pred| count(pred, Label::Neg) == 0 && has_examples(pred);
     for &target in problem.targets.iter().filter(|&&target| count(target, Label::Pos) == 0 && !is_test_only(target)) {
         // Examples under another arity have a diagnostic of their own.
-        if strays.iter().all(|stray| stray.name != target.name) {
+        if strays.iter().all(|stray| stray.name != target.name) && !unread.contains(&target.name) {
             report.add_all(no_positives(problem, target));
         }
     }
     let is_named = |pred: &Pred| problem.targets.iter().any(|target| target.name == pred.name);
-    let strays = strays.iter().filter(|pred| !is_named(pred) && pred.name.as_atom() != Some("-"));
+    let strays = strays
+        .iter()
+        .filter(|pred| !is_named(pred) && !unread.contains(&pred.name) && pred.name.as_atom() != Some("-"));
     report.add_all(strays.filter_map(|&pred| no_target(problem, pred)));
 }
 

@@ -1,6 +1,6 @@
 //! A body mode that no rule can use, because nothing supplies a type that it needs.
 
-use crate::check::{Diagnostic, Fix, Report, closest, edits, spelling};
+use crate::check::{Diagnostic, Fix, Report, closest, edits, spelling, unread};
 use crate::data::{OrderedSet, Term};
 use crate::problem::{Mode, Problem, Sign, Slot};
 
@@ -12,6 +12,7 @@ pub fn check(problem: &Problem, report: &mut Report) {
         mode.slots.iter().filter(|slot| slot.sign != Sign::Constant).map(|slot| slot.ty).collect()
     };
     let mut supplied: OrderedSet<Term> = problem.head_modes.iter().flat_map(|head| variables(&head.mode)).collect();
+    supplied.extend(unread::names(problem));
     let mut waiting: Vec<_> = problem.body_modes.iter().collect();
     loop {
         let before = supplied.len();

@@ -12,6 +12,7 @@ pub fn check(problem: &Problem, report: &mut Report) {
         let head = tree.as_ref().map(|tree| tree.head_and_body().0);
         let error = |message| Diagnostic::error("not-a-clause", place, message);
         match head.zip(head.and_then(Node::as_named)) {
+            Some((head, (",", _))) if head.to_term().is_none() => error("a rule is written `head :- goal, goal.`"),
             Some((head, (",", _))) => {
                 error("each fact ends with a full stop, not a comma").with_fix(split(place, head))
             }

@@ -1,12 +1,17 @@
 //! A rule that the modes do not allow, so that the learner could never find it.
 
-use crate::check::{Diagnostic, Report, edits};
+use crate::check::{Diagnostic, Report, edits, unread};
+use crate::data::Term;
 use crate::problem::{Breach, Fault, Problem, Rule, conform};
 use crate::prove::is_builtin;
 
 pub fn check(problem: &Problem, report: &mut Report) {
     let (heads, body) = problem.modes();
     if heads.is_empty() || body.is_empty() {
+        return;
+    }
+    let unread = unread::names(problem);
+    if ["modeh", "modeb"].iter().any(|name| unread.contains(&Term::atom(name))) {
         return;
     }
     let rules = problem.theory().filter(|rule| !rule.clause.body.is_empty() && !rule.learned);
