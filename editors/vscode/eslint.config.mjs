@@ -7,6 +7,7 @@ export default defineConfig(
   { ignores: ["dist"] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
+  { files: ["src/ide/report/*.js"], languageOptions: { globals: globals.browser } },
   {
     files: ["src/**/*.ts"],
     extends: [typescript.configs.strictTypeChecked],

@@ -127,7 +127,13 @@ end
 
 function Editor:hover(expected)
   self:keys("K")
-  return self:see(expected)
+  return self:await(function()
+    return self:lua([[
+      local window = vim.b.lsp_floating_preview
+      local open = window and vim.api.nvim_win_is_valid(window)
+      return open and table.concat(vim.fn.getbufline(vim.fn.winbufnr(window), 1, "$"), "\n") or ""
+    ]])
+  end, expected)
 end
 
 --- Picks the first choice that contains `label` from the question that is being asked.

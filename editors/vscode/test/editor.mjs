@@ -14,10 +14,12 @@ import { chromium } from "playwright-core";
 const patience = Number(process.env.FOIL_TEST_PATIENCE ?? 180) * 1000;
 
 export const extension = fileURLToPath(new URL("..", import.meta.url));
+export const repository = path.join(extension, "..", "..");
+export const program = process.env.FOIL_PROGRAM ?? path.join(repository, "target/release/foil");
 const packaged = path.join(extension, `foil-${process.platform}-${process.arch}.vsix`);
 
-function onPath(name) {
-  return fs.realpathSync(execFileSync("which", [name], { encoding: "utf8" }).trim());
+export function onPath(name) {
+  return execFileSync("which", [name], { encoding: "utf8" }).trim();
 }
 
 /** Tries again until `attempt` stops throwing, and returns its result. */
@@ -33,11 +35,17 @@ export async function eventually(attempt) {
   }
 }
 
-export function writeFiles(folder, files) {
+function writeFiles(folder, files) {
   for (const [name, text] of Object.entries(files)) {
     fs.mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
     fs.writeFileSync(path.join(folder, name), text, { mode: text.startsWith("#!") ? 0o755 : 0o644 });
   }
+}
+
+/** The files at these paths of the repository, by their own names. */
+export function copiesOf(...files) {
+  const read = (file) => [path.basename(file), fs.readFileSync(path.join(repository, file), "utf8")];
+  return Object.fromEntries(files.map(read));
 }
 
 export function scratchFolder(t) {
@@ -48,7 +56,7 @@ export function scratchFolder(t) {
 
 async function serve(home, { vsix, trusted, env }) {
   // The code-server wrapper script splits paths at spaces, so its Node runs the entry point directly.
-  const prefix = path.join(execFileSync("which", ["code-server"], { encoding: "utf8" }).trim(), "..", "..");
+  const prefix = path.join(onPath("code-server"), "..", "..");
   const node = path.join(prefix, "bin", "node");
   const common = [
     path.join(prefix, "share/code-server/out/node/entry.js"),
@@ -79,7 +87,7 @@ async function serve(home, { vsix, trusted, env }) {
 export async function withEditor(t, options, scenario) {
   const { files = {}, settings = {}, vsix = packaged, trusted = true, env = {} } = options;
   const home = scratchFolder(t);
-  const folder = path.join(home, "café");
+  const folder = path.join(home, options.folder ?? "café");
   fs.mkdirSync(folder);
   writeFiles(folder, files);
   writeFiles(home, { "data/User/settings.json": JSON.stringify({ ...quiet, ...settings }) });
@@ -97,7 +105,7 @@ export async function withEditor(t, options, scenario) {
       ],
       timeout: patience,
     });
-    const page = await browser.newPage({ viewport: { width: 1200, height: 760 }, ...options.page });
+    const page = await browser.newPage({ viewport: { width: 1200, height: options.height ?? 760 } });
     page.setDefaultTimeout(patience);
     const first = Object.keys(files)[0];
     const url = first && `vscode-remote://${server.address}${encodeURI(path.join(folder, first))}`;
@@ -144,8 +152,8 @@ class Editor {
     await this.find(selector, hasText).waitFor();
   }
 
-  async gone(selector) {
-    await this.find(selector).waitFor({ state: "hidden" });
+  async gone(selector, hasText) {
+    await this.find(selector, hasText).waitFor({ state: "hidden" });
   }
 
   /** Repeats `open` until its popup shows `hasText`, because a popup keeps the answer that it opened with. */
@@ -225,6 +233,20 @@ class Editor {
 
   async lens(title) {
     await this.find(".codelens-decoration a", title).click();
+  }
+
+  async menu(title) {
+    await this.find(".monaco-menu .action-item", title).hover();
+    await this.keyboard.press("Enter");
+  }
+
+  /** Writes the top of the window to docs/images, when FOIL_SCREENSHOTS asks for that. */
+  async photograph(name, height = this.page.viewportSize().height) {
+    if (!process.env.FOIL_SCREENSHOTS) return;
+    // Colours and lenses arrive last.
+    await sleep(2000);
+    const clip = { x: 0, y: 0, width: this.page.viewportSize().width, height };
+    await this.page.screenshot({ path: path.join(repository, "docs", "images", `${name}.png`), clip });
   }
 
   /** Saves until the file on disk contains `text`, and returns all of it. */

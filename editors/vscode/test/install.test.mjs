@@ -5,7 +5,7 @@ import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import * as path from "node:path";
 import { test } from "node:test";
-import { extension, scratchFolder, withEditor } from "./editor.mjs";
+import { extension, program, scratchFolder, withEditor } from "./editor.mjs";
 
 const broken = { "broken.foil": "parent(ann, mary.\n" };
 const errors = ".notification-list-item:has(.codicon-error)";
@@ -23,11 +23,11 @@ test("a newcomer follows the walkthrough to a learned rule", (t) =>
 test("a package without the program finds it on PATH, under a folder with a space", async (t) => {
   const folder = scratchFolder(t);
   const vsix = path.join(folder, "universal.vsix");
-  const program = process.env.FOIL_PROGRAM ?? path.join(extension, "../../target/release/foil");
   fs.copyFileSync(program, path.join(folder, "foil"));
   execFileSync(process.execPath, [path.join(extension, "scripts/package.mjs"), "--no-binary", "--out", vsix]);
 
-  const env = { PATH: `${folder}${path.delimiter}${process.env.PATH}` };
+  // Without VSCODE_CLI, VS Code takes PATH from a login shell.
+  const env = { VSCODE_CLI: "1", PATH: `${folder}${path.delimiter}${process.env.PATH}` };
   await withEditor(t, { files: broken, vsix, env }, (editor) => editor.see(".squiggly-error"));
 });
 

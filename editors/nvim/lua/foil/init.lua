@@ -32,9 +32,7 @@ function M.setup(opts)
     group = vim.api.nvim_create_augroup("foil", {}),
     pattern = "foil",
     callback = function(event)
-      if vim.bo[event.buf].buftype == "" then
-        require("foil.server").start(event.buf)
-      end
+      require("foil.server").start(event.buf)
     end,
   })
 end

@@ -87,8 +87,18 @@ local function shared_client()
   return vim.lsp.get_client_by_id(id)
 end
 
+--- Neovim cannot apply a server's edits to a buffer with no name.
+---@param buffer integer
+---@return boolean
+local function is_problem(buffer)
+  return vim.bo[buffer].filetype == "foil" and vim.bo[buffer].buftype == "" and vim.api.nvim_buf_get_name(buffer) ~= ""
+end
+
 ---@param buffer integer
 function M.start(buffer)
+  if not is_problem(buffer) then
+    return
+  end
   local client, problem = shared_client()
   if client then
     attach(client, buffer)
@@ -113,8 +123,8 @@ end
 ---@param command string
 ---@param target? string
 function M.run(command, target)
-  if vim.bo.filetype ~= "foil" then
-    return M.fail("Open a .foil file first.")
+  if not is_problem(0) then
+    return M.fail("Open a .foil file first, or name this buffer with :write NAME.foil")
   end
   local client = M.ready()
   if not client then

@@ -1,0 +1,81 @@
+-- The main job, and the features that need more than one file.
+
+local Editor = require("editor")
+
+local files = {}
+for _, name in ipairs({ "main.foil", "facts.foil", "endless.foil", "fruit.csv" }) do
+  files[name] = table.concat(vim.fn.readfile(Editor.plugin .. "/../fixtures/" .. name, "b"), "\n")
+end
+
+local function expect(condition, text)
+  assert(condition, "unexpected:\n" .. text)
+end
+
+return function(test)
+  test("see a mistake, fix it, learn, read the rule, hover it and undo it", files, function(editor)
+    editor:open("main.foil")
+    editor:await(editor.diagnostics, "did you mean `female/1`")
+    editor:go_to("femal(")
+    editor:act("female")
+    local fixed = editor:await(editor.text, "modeb(female(")
+
+    editor:act("Learn rules for daughter/2")
+    editor:go_to("daughter(A, B) :- female(A), parent(B, A).")
+    local hover = editor:hover("2/2 positive")
+    expect(hover:find("0/3 negative"), hover)
+
+    editor:command("undo")
+    expect(editor:text() == fixed, editor:text())
+  end)
+
+  test("a run shows progress, lets the user type and can be cancelled", files, function(editor)
+    local function status_line()
+      return editor:lua("return vim.api.nvim_eval_statusline(vim.o.statusline, {}).str")
+    end
+    editor:open("endless.foil")
+    editor:command("FoilLearn ripe/1")
+    editor:await(status_line, "%(1)")
+    editor:see("Cancel learning ripe/1")
+    editor:keys("Gored(plum.<Esc>")
+    editor:await(editor.diagnostics, ")")
+    editor:command("FoilCancel")
+    editor:await(function()
+      return status_line():find("%(1)", 1, true) and status_line() or "no progress"
+    end, "no progress")
+  end)
+
+  test("rename reaches an included file that is not open", files, function(editor)
+    editor:open("main.foil")
+    editor:go_to("parent(")
+    editor:lua([[vim.lsp.buf.rename("raised")]])
+    editor:await(editor.text, "modeb(raised(")
+    editor:command("wall")
+    local facts = editor:file("facts.foil")
+    expect(facts == vim.trim((files["facts.foil"]:gsub("parent", "raised"))), facts)
+  end)
+
+  test("diagnostics follow an included file that changes on disk", files, function(editor)
+    editor:open("main.foil")
+    editor:await(editor.diagnostics, "femal/1")
+    vim.fn.writefile({ "femal(ann).  parents(ann, mary)." }, editor.folder .. "/facts.foil")
+    editor:await(editor.diagnostics, "did you mean `parents/2`")
+  end)
+
+  test("a table becomes a problem that learns", files, function(editor)
+    editor:command("FoilImport fruit.csv")
+    editor:choose("ripe")
+    editor:await(editor.text, "table_file(")
+    expect(editor:file("fruit.foil") == editor:text(), editor:file("fruit.foil"))
+    editor:command("FoilLearn")
+    local text = editor:await(editor.text, "foil:end")
+    expect(text:find("foil:begin.*:%- .*red"), text)
+  end)
+
+  test("a buffer with no name asks for one, and then learns", {}, function(editor)
+    editor:append("red(a).  pos(ripe(a)).  neg(ripe(b)).")
+    editor:command("setfiletype foil | FoilLearn")
+    editor:await(editor.messages, ":write NAME.foil")
+    editor:command("write ripe.foil | FoilLearn")
+    editor:await(editor.text, "ripe(A) :- red(A).")
+  end)
+end

@@ -1,0 +1,68 @@
+// The main job, and the features that need more than one file.
+
+import assert from "node:assert/strict";
+import * as fs from "node:fs";
+import * as path from "node:path";
+import { test } from "node:test";
+import { copiesOf, eventually, withEditor } from "./editor.mjs";
+
+const fixtures = (...names) => copiesOf(...names.map((name) => `editors/fixtures/${name}`));
+const files = fixtures("main.foil", "facts.foil");
+
+test("see a mistake, fix it, learn, read the rule, hover it and undo it", (t) =>
+  withEditor(t, { files }, async (editor) => {
+    await editor.see(".squiggly-warning");
+    await editor.goTo("main.foil", "femal(");
+    await editor.act("female");
+    await editor.gone(".squiggly-warning");
+    const fixed = await editor.saved("main.foil", "modeb(female(");
+
+    await editor.act("Learn rules for daughter/2");
+    await editor.goTo("main.foil", "daughter(A, B) :- female(A), parent(B, A).");
+    assert.match(await (await editor.hover("2/2 positive")).innerText(), /0\/3 negative/);
+
+    await editor.keyboard.press("Control+z");
+    await eventually(async () => assert.equal(await editor.saved("main.foil", fixed), fixed));
+  }));
+
+test("a run shows progress, lets the user type and can be cancelled", (t) =>
+  withEditor(t, { files: fixtures("endless.foil") }, async (editor) => {
+    await editor.lens("Learn rules");
+    await editor.see(".statusbar-item", "Learning");
+    await editor.see(".codelens-decoration a", "Cancel learning");
+    await editor.append("red(plum.\n");
+    await editor.see(".squiggly-error");
+    await editor.command("Foil: Cancel Learning");
+    await editor.gone(".statusbar-item", "Learning");
+  }));
+
+test("rename reaches an included file that is not open", (t) =>
+  withEditor(t, { files }, async (editor) => {
+    await editor.see(".codelens-decoration a", "Learn");
+    await editor.goTo("main.foil", "parent(");
+    await editor.keyboard.press("F2");
+    await editor.find(".rename-box input").fill("raised");
+    await editor.keyboard.press("Enter");
+    await editor.saved("main.foil", "modeb(raised(");
+    assert.doesNotMatch(await editor.saved("facts.foil", "raised(ann, mary)"), /parent/);
+  }));
+
+test("diagnostics follow an included file that changes on disk", (t) =>
+  withEditor(t, { files }, async (editor) => {
+    await editor.see(".squiggly-warning");
+    fs.writeFileSync(
+      path.join(editor.folder, "facts.foil"),
+      files["facts.foil"].replaceAll("female", "femal"),
+    );
+    await editor.gone(".squiggly-warning");
+  }));
+
+test("a table becomes a problem that learns", (t) =>
+  withEditor(t, { files: fixtures("fruit.csv") }, async (editor) => {
+    await editor.find(".explorer-item", "fruit.csv").click({ button: "right" });
+    await editor.menu("Create a Foil Problem from Data");
+    await editor.pick("ripe");
+    await editor.see(".tab.active", "fruit.foil");
+    await editor.command("Foil: Learn Rules");
+    assert.match(await editor.saved("fruit.foil", "foil:end"), /table_file\(.*fruit\.csv[^]*:- .*red/);
+  }));
