@@ -28,7 +28,7 @@ impl<'a> Judgement<'a> {
         }
         let held_out = program.running_other_targets();
         let cover = |label| {
-            let program = if matches!(label, Label::Pos | Label::Neg) { program } else { &held_out };
+            let program = if Label::is_held_out(label) { &held_out } else { program };
             match predicate.table(Some(label)).relation() {
                 // The cache may hold the closed world's negatives, which an empty list must not push out.
                 rows if rows.is_empty() => program.coverage(target, rows, interrupt).map(Arc::new).ok(),

@@ -40,6 +40,10 @@ impl Label {
         Label::ALL.into_iter().find(|label| label.name() == name)
     }
 
+    pub fn is_held_out(self) -> bool {
+        matches!(self, Label::TestPos | Label::TestNeg)
+    }
+
     pub fn is_positive(self) -> bool {
         matches!(self, Label::Pos | Label::TestPos)
     }
@@ -146,6 +150,13 @@ impl Goal {
 
     pub fn negate(&self) -> Goal {
         Goal { name: Term::NOT, args: vec![self.to_pattern()] }
+    }
+
+    /// Each occurrence of a variable, left to right.
+    pub fn variables(&self) -> Vec<usize> {
+        let mut variables = Vec::new();
+        self.each_var(&mut |var| variables.push(var));
+        variables
     }
 
     /// The goal under `\+`, if this is a negation.

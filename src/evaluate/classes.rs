@@ -3,7 +3,6 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::Confusion;
 use super::confusion::share;
 use crate::data::{Goal, OrderedMap, Pattern, Pred, Relation, Term};
 use crate::learn::Examples;
@@ -91,20 +90,6 @@ impl ClassMatrix {
 
     pub fn accuracy(&self) -> Option<f64> {
         share(self.count_where(|actual, predicted| predicted == Some(actual)), self.total())
-    }
-
-    /// One class against the rest.
-    pub fn of_class(&self, class: Term) -> Confusion {
-        let count = |is, is_taken| {
-            self.count_where(|actual, predicted| (actual == class, predicted == Some(class)) == (is, is_taken))
-        };
-        Confusion {
-            true_positives: count(true, true),
-            false_negatives: count(true, false),
-            false_positives: count(false, true),
-            true_negatives: count(false, false),
-            unknown: 0,
-        }
     }
 
     fn count_where(&self, is_wanted: impl Fn(Term, Option<Term>) -> bool) -> usize {

@@ -152,7 +152,7 @@ impl<'a> Predictor<'a> {
 
 /// An argument with structure counts as an input.
 fn argument_signs(head: &Mode) -> impl Iterator<Item = Sign> {
-    head.template.args.iter().map(|arg| if let Pattern::Var(slot) = arg { head.slots[*slot].sign } else { Sign::In })
+    (0..head.pred().arity).map(|place| head.slot_at(place).map_or(Sign::In, |slot| slot.sign))
 }
 
 /// `None` if there are too many.

@@ -61,7 +61,6 @@ fn classes_are_scored_by_the_first_answer() {
     let (program, interrupt) = (Program::from_text(BINS), Interrupt::default());
     let matrix = on_training(&program, target(&program), &interrupt).unwrap().classes.unwrap();
     assert_eq!((matrix.accuracy(), matrix.count(Term::atom("blue"), Some(Term::atom("green")))), (Some(2.0 / 3.0), 1));
-    assert_eq!(cells(matrix.of_class(Term::atom("green"))), [1, 0, 1, 1]);
     assert_eq!(cells(on_held_out(&program, target(&program), &interrupt).unwrap().unwrap().theory), [0, 1, 1, 1]);
 }
 

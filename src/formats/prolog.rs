@@ -63,7 +63,7 @@ impl PrologFile {
     /// Each goal of each directive.
     pub fn directives(&self) -> impl Iterator<Item = Node> {
         self.trees()
-            .flat_map(|node| directive_goals(&node).unwrap_or_default().into_iter().cloned().collect::<Vec<_>>())
+            .flat_map(|node| node.directive_goals().unwrap_or_default().into_iter().cloned().collect::<Vec<_>>())
     }
 
     /// The statements that are not ground facts.
@@ -84,13 +84,6 @@ pub(super) fn as_one(sources: impl IntoIterator<Item = Source>) -> Source {
     let mut sources = sources.into_iter();
     let first = sources.next().expect("a problem has a file");
     Source { companions: sources.map(std::sync::Arc::new).collect(), ..first }
-}
-
-pub(super) fn directive_goals(node: &Node) -> Option<Vec<&Node>> {
-    match node.as_named()? {
-        (":-" | "?-", [goals]) => Some(goals.conjuncts()),
-        _ => None,
-    }
 }
 
 /// The files that a directive's goal loads, if it is one that loads files.

@@ -37,15 +37,16 @@ impl Problem {
         let source = self.sources[file].clone();
         for (span, other) in source.document.others() {
             let Other::Term(node) = other else { continue };
-            let Some(goal) = as_directive(node) else { continue };
+            let Some(goals) = node.directive_goals() else { continue };
             let place = Place { file, span };
-            for goal in goal.clone().shifted(span.start.into()).conjuncts() {
-                match self.read_directive(goal, place) {
+            for goal in goals {
+                let goal = goal.clone().shifted(span.start.into());
+                match self.read_directive(&goal, place) {
                     Ok(Some((import, span))) => self.import(import, Place { file, span }, open, loader),
                     Ok(None) => {}
                     Err((span, reason)) => self.reject(file, span, reason),
                 }
-                self.directives.push(Directive { place, goal: goal.clone() });
+                self.directives.push(Directive { place, goal });
             }
         }
         source.companions.iter().for_each(|companion| _ = self.add(companion.clone(), open, loader));
@@ -89,7 +90,7 @@ impl Problem {
         let mut facts = rustc_hash::FxHashMap::default();
         for (span, other) in source.document.others() {
             let Other::Term(node) = other else { continue };
-            if as_directive(node).is_some() {
+            if node.directive_goals().is_some() {
                 continue;
             }
             let node = node.clone().shifted(span.start.into());
@@ -142,13 +143,6 @@ impl Problem {
             predicate.rules.sort_by_key(|rule| rule.place);
         }
         self.targets = targets.into_iter().collect();
-    }
-}
-
-fn as_directive(node: &Node) -> Option<&Node> {
-    match node.as_named()? {
-        (":-" | "?-", [goal]) => Some(goal),
-        _ => None,
     }
 }
 

@@ -89,6 +89,11 @@ impl Rule {
         self.names[var].as_atom().unwrap_or_default()
     }
 
+    /// On one line, with its own names for its variables.
+    pub fn text(&self) -> String {
+        self.clause.with_names(&|var| self.name_of(var).into())
+    }
+
     /// The place of a goal of the body, or of the head for `None`.
     pub fn goal_place(&self, position: Option<usize>) -> Place {
         let span = |node: &Node| -> Option<Span> {
@@ -125,6 +130,11 @@ impl Predicate {
 }
 
 impl Problem {
+    /// The head modes, then the body modes.
+    pub fn declarations(&self) -> impl Iterator<Item = &ModeDeclaration> {
+        self.head_modes.iter().chain(&self.body_modes)
+    }
+
     /// The predicate's entry, added if it is new.
     pub fn predicate_mut(&mut self, pred: Pred) -> &mut Predicate {
         self.predicates.entry(pred).or_insert_with(|| Predicate::new(pred.arity))

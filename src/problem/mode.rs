@@ -58,6 +58,14 @@ impl Mode {
         Mode { template: Goal { name, args: (0..slots.len()).map(Pattern::Var).collect() }, slots }
     }
 
+    /// The slot that is the whole of an argument.
+    pub fn slot_at(&self, position: usize) -> Option<Slot> {
+        match self.template.args.get(position)? {
+            Pattern::Var(slot) => Some(self.slots[*slot]),
+            _ => None,
+        }
+    }
+
     pub fn pred(&self) -> Pred {
         self.template.pred()
     }

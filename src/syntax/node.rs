@@ -47,6 +47,14 @@ impl Node {
         Some((pred.name.as_atom()?, args))
     }
 
+    /// The goals after `:-`, if this is a directive.
+    pub fn directive_goals(&self) -> Option<Vec<&Node>> {
+        match self.as_named()? {
+            (":-" | "?-", [goals]) => Some(goals.conjuncts()),
+            _ => None,
+        }
+    }
+
     pub fn children(&self) -> impl Iterator<Item = &Node> {
         let (items, tail) = match &self.kind {
             NodeKind::Compound { args, .. } => (&args[..], None),

@@ -27,6 +27,16 @@ pub fn with_names(goal: &Goal, name: &dyn Fn(usize) -> String) -> String {
 }
 
 impl Clause {
+    /// On one line, with its full stop and the given text for each variable.
+    pub fn with_names(&self, name: &dyn Fn(usize) -> String) -> String {
+        let mut text = with_names(&self.head, name);
+        if !self.body.is_empty() {
+            text = format!("{text} :- {}", self.body.iter().map(|goal| with_names(goal, name)).join(", "));
+        }
+        let glues_to_stop = text.ends_with(|c| "+-*/\\^<>=~:.?@#&$".contains(c));
+        text + if glues_to_stop { " ." } else { "." }
+    }
+
     /// The names that printing gives the variables: letters in order, and `_` for a singleton.
     pub fn variable_names(&self) -> Vec<String> {
         let mut letters = (0..).map(variable_name);
@@ -194,17 +204,10 @@ impl Display for Pred {
     }
 }
 
-/// On one line, with its full stop.
 impl Display for Clause {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let names = self.variable_names();
-        let show = |goal| with_names(goal, &|var| names[var].clone());
-        let mut text = show(&self.head);
-        if !self.body.is_empty() {
-            text = format!("{text} :- {}", self.body.iter().map(show).join(", "));
-        }
-        let glues_to_stop = text.ends_with(|c| "+-*/\\^<>=~:.?@#&$".contains(c));
-        write!(f, "{text}{}.", if glues_to_stop { " " } else { "" })
+        f.write_str(&self.with_names(&|var| names[var].clone()))
     }
 }
 

@@ -35,7 +35,5 @@ highlight default link foilMarker SpecialComment
 highlight default link @lsp.typemod.decorator.positive.foil Added
 highlight default link @lsp.typemod.decorator.negative.foil Removed
 highlight default link @lsp.type.macro.foil Title
-highlight default link @lsp.mod.positive.foil Added
-highlight default link @lsp.mod.negative.foil Removed
 
 let b:current_syntax = 'foil'

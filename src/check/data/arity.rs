@@ -41,7 +41,7 @@ pub fn check(problem: &Problem, report: &mut Report) {
         let uses = uses(&mut names, pred);
         (uses.statements, uses.is_declared) = (predicate.rules.len() + rows.sum::<usize>(), predicate.declared);
     }
-    for declared in problem.head_modes.iter().chain(&problem.body_modes) {
+    for declared in problem.declarations() {
         // A unary predicate with a type's name lists its constants.
         for slot in &declared.mode.slots {
             names

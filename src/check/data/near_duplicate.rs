@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::check::{Diagnostic, Fix, Report, places};
-use crate::data::{Label, OrderedMap, OrderedSet, Pattern, Term};
+use crate::data::{Label, OrderedMap, OrderedSet, Term};
 use crate::learn::Bias;
 use crate::problem::{Mode, Place, Problem, Sign, Table};
 use crate::prove::{Interrupt, Program};
@@ -51,8 +51,8 @@ pub fn check(program: &Program, interrupt: &Interrupt, report: &mut Report) {
 
 fn count(problem: &Problem, modes: &[Mode], ty: Term) -> Option<OrderedMap<Term, Count>> {
     let columns = modes.iter().flat_map(|mode| {
-        let has_type = move |arg: &Pattern| matches!(arg, Pattern::Var(slot) if mode.slots[*slot].ty == ty);
-        mode.template.args.iter().positions(has_type).map(|column| (mode.pred(), column))
+        let has_type = move |&column: &usize| mode.slot_at(column).is_some_and(|slot| slot.ty == ty);
+        (0..mode.pred().arity).filter(has_type).map(|column| (mode.pred(), column))
     });
     let mut counts = OrderedMap::<Term, Count>::default();
     for (pred, column) in columns.collect::<OrderedSet<_>>() {

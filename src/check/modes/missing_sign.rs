@@ -8,9 +8,9 @@ use crate::problem::{ModeDeclaration, Problem, Sign};
 const ROWS_READ: usize = 2000;
 
 pub fn check(problem: &Problem, report: &mut Report) {
-    let modes = || problem.head_modes.iter().chain(&problem.body_modes);
-    let types: OrderedSet<Term> = modes().flat_map(|declared| &declared.mode.slots).map(|slot| slot.ty).collect();
-    for declared in modes().filter(|declared| !problem.document(declared.place).is_foreign()) {
+    let types: OrderedSet<Term> =
+        problem.declarations().flat_map(|declared| &declared.mode.slots).map(|slot| slot.ty).collect();
+    for declared in problem.declarations().filter(|declared| !problem.document(declared.place).is_foreign()) {
         for (column, arg) in declared.mode.template.args.iter().enumerate() {
             let &Pattern::Ground(name) = arg else { continue };
             let is_type = types.contains(&name) || declared.mode.slots.is_empty();

@@ -9,21 +9,17 @@ pub fn check(judgement: &Judgement, report: &mut Report) {
     let &Judgement { problem, target, .. } = judgement;
     for (label, coverage) in Label::ALL.into_iter().zip(&judgement.coverage) {
         let (theory, kind) = (&coverage.theory, RowKind { pred: target, label: Some(label) });
-        let held_out = if matches!(label, Label::Pos | Label::Neg) { "" } else { "held-out " };
+        let example = label.in_words();
         let rows = problem.rows(kind, 0).enumerate().take(theory.proved.len());
         let wrong = rows.filter(|&(at, _)| theory.proved[at] != label.is_positive() && !theory.unknown[at]);
         report.add_all(wrong.map(|(at, (place, row))| {
             let atom = Goal::ground(target.name, row);
             if label.is_positive() {
-                return Diagnostic::info(
-                    "uncovered-positive",
-                    place,
-                    format!("no rule covers the {held_out}positive `{atom}`"),
-                );
+                return Diagnostic::info("uncovered-positive", place, format!("no rule covers the {example} `{atom}`"));
             }
             let rule =
                 coverage.rules.iter().position(|rule| rule.proved[at]).map(|rule| problem.rules(target)[rule].place);
-            Diagnostic::info("covered-negative", place, format!("the theory covers the {held_out}negative `{atom}`"))
+            Diagnostic::info("covered-negative", place, format!("the theory covers the {example} `{atom}`"))
                 .with_related(rule, "by this rule")
         }));
         let Some((first, stuck)) = theory.stuck else { continue };

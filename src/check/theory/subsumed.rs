@@ -1,15 +1,13 @@
 //! A rule that another θ-subsumes, and so adds nothing.
 
 use crate::check::{Diagnostic, Report, edits};
-use crate::data::Goal;
-use crate::prove::{Interrupt, Program};
+use crate::prove::{Interrupt, Program, cuts};
 
 pub fn check(program: &Program, interrupt: &Interrupt, report: &mut Report) {
     let problem = program.problem();
     for rules in problem.targets.iter().map(|&target| problem.rules(target)) {
         // With a cut, a later rule does not stand in for an earlier one.
-        let is_cut = |goal: &Goal| goal.name.as_atom() == Some("!");
-        let is_ordered = rules.iter().any(|rule| rule.clause.body.iter().any(is_cut));
+        let is_ordered = rules.iter().any(|rule| rule.clause.body.iter().any(cuts));
         let general: Vec<_> = rules.iter().enumerate().filter(|(_, rule)| rule.clause.var_count > 0).collect();
         let running = rules.iter().enumerate().take_while(|_| interrupt.check().is_ok());
         report.add_all(running.filter_map(|(at, rule)| {

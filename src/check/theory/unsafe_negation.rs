@@ -14,17 +14,11 @@ fn is_negative(goal: &Goal) -> bool {
     matches!((goal.name.as_atom(), goal.args.len()), (Some("\\+" | "not"), 1) | (Some("\\=" | "\\=="), 2))
 }
 
-fn variables(goal: &Goal) -> Vec<usize> {
-    let mut variables = Vec::new();
-    goal.each_var(&mut |var| variables.push(var));
-    variables
-}
-
 fn diagnose(problem: &Problem, rule: &Rule, at: usize) -> Option<Diagnostic> {
     let (body, place) = (&rule.clause.body, || rule.goal_place(Some(at)));
-    let binder = |var| body.iter().position(|goal| !is_negative(goal) && variables(goal).contains(&var));
-    let own = variables(body.get(at).filter(|goal| is_negative(goal))?);
-    let unbound = own.into_iter().filter(|var| !variables(&rule.clause.head).contains(var));
+    let binder = |var| body.iter().position(|goal| !is_negative(goal) && goal.variables().contains(&var));
+    let own = body.get(at).filter(|goal| is_negative(goal))?.variables();
+    let unbound = own.into_iter().filter(|var| !rule.clause.head.variables().contains(var));
     let unbound: Vec<_> = unbound.map(|var| (binder(var), var)).filter(|(by, _)| by.is_none_or(|by| by > at)).collect();
     if let Some(&(Some(later), var)) = unbound.iter().max() {
         let (name, binding) = (rule.name_of(var), rule.goal_place(Some(later)));
@@ -40,7 +34,7 @@ fn diagnose(problem: &Problem, rule: &Rule, at: usize) -> Option<Diagnostic> {
                 .with_fix(fix),
         );
     }
-    let is_shared = |var| body.iter().enumerate().any(|(other, goal)| other != at && variables(goal).contains(&var));
+    let is_shared = |var| body.iter().enumerate().any(|(other, goal)| other != at && goal.variables().contains(&var));
     let &(_, var) = unbound.iter().find(|&&(_, var)| is_shared(var) || body[at].args.len() == 2)?;
     let message =
         format!("nothing binds `{}`, since a negation never does; bind it in an earlier goal", rule.name_of(var));

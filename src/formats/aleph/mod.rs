@@ -5,7 +5,7 @@ mod settings;
 
 use std::path::{Path, PathBuf};
 
-use super::prolog::{PrologFile, as_one, consulted, copy_clause, copy_directive, directive_goals, file_name};
+use super::prolog::{PrologFile, as_one, consulted, copy_clause, copy_directive, file_name};
 use super::registry::{Format, has_extension};
 use super::request::{Request, checked_text};
 use super::statements::{doubtful, listing, not_carried_over};
@@ -98,8 +98,7 @@ fn read(request: &mut Request) -> Result<Source, String> {
 
 /// The files that a setting such as `test_pos` names. One that is absent gets a warning.
 fn named_example_files(request: &mut Request, label: Label, files: &mut [PrologFile]) -> Vec<PathBuf> {
-    let key =
-        if matches!(label, Label::Pos | Label::Neg) { format!("train_{}", label.name()) } else { label.name().into() };
+    let key = if label.is_held_out() { label.name().into() } else { format!("train_{}", label.name()) };
     let mut paths = Vec::new();
     for file in files {
         let named = file
@@ -138,7 +137,7 @@ fn translate(file: &mut PrologFile, language: &Language, omit: &mut Omit) {
     let PrologFile { document, label, out, .. } = file;
     for statement in document.statements() {
         let tree = matches!(statement.item, Item::Other(_)).then(|| document.tree(statement)).flatten();
-        let Some(goals) = tree.as_ref().and_then(directive_goals) else {
+        let Some(goals) = tree.as_ref().and_then(Node::directive_goals) else {
             let head = tree.as_ref().and_then(|tree| tree.head_and_body().0.as_named());
             match head
                 .map(|(name, args)| (name, args.len()))

@@ -7,7 +7,7 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::Files;
-use super::prolog::{PrologFile, as_one, consulted, copy_clause, copy_directive, directive_goals};
+use super::prolog::{PrologFile, as_one, consulted, copy_clause, copy_directive};
 use super::registry::Format;
 use super::request::Request;
 use super::statements::{Statements, doubtful, listing, malformed, mode, not_carried_over};
@@ -85,7 +85,7 @@ fn translate(mut file: PrologFile, is_held_out: bool) -> Source {
             let held_out = |label: Label| if label.is_positive() { Label::TestPos } else { Label::TestNeg };
             copy_clause(document, statement, kind.label.filter(|_| is_held_out).map(held_out), out);
         } else if let Some(tree) = document.tree(statement) {
-            match directive_goals(&tree) {
+            match tree.directive_goals() {
                 Some(goals) => goals
                     .into_iter()
                     .filter(|goal| consulted(goal).is_none())

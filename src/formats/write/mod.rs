@@ -10,7 +10,6 @@ use itertools::Itertools;
 
 use crate::data::{Clause, Goal, Label, Pred, Term};
 use crate::problem::{Mode, Predicate, Problem, Rule};
-use crate::syntax::with_names;
 
 pub const WRITERS: &[Writer] = &[foil::WRITER, prolog::WRITER, sql::WRITER];
 
@@ -68,14 +67,8 @@ fn write_row(out: &mut String, name: Term, row: &[Term], label: Option<Label>) {
     };
 }
 
-/// With the variables' own names.
 fn write_rule(out: &mut String, rule: &Rule) {
-    let show = |goal| with_names(goal, &|var| rule.name_of(var).to_owned());
-    let body = rule.clause.body.iter().map(show).join(", ");
-    let text = [show(&rule.clause.head), body].iter().filter(|part| !part.is_empty()).join(" :- ");
-    // A full stop would fuse with a symbol.
-    let gap = if text.ends_with(|c: char| c.is_alphanumeric() || ")]}'\"!_".contains(c)) { "" } else { " " };
-    _ = writeln!(out, "{text}{gap}.");
+    _ = writeln!(out, "{}", rule.text());
 }
 
 fn write_examples(out: &mut String, problem: &Problem) {

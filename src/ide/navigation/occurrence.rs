@@ -69,11 +69,10 @@ impl Reader<'_> {
     }
 
     fn statement(&mut self, node: &Node) {
-        let label = node.as_call().and_then(|(pred, ..)| Label::named(pred.name));
-        match (node.as_call(), label) {
-            (Some((pred, _, [goal])), _) if matches!(pred.name.as_atom(), Some(":-" | "?-")) => {
-                goal.conjuncts().into_iter().for_each(|goal| self.directive(goal));
-            }
+        if let Some(goals) = node.directive_goals() {
+            return goals.into_iter().for_each(|goal| self.directive(goal));
+        }
+        match (node.as_call(), node.as_call().and_then(|(pred, ..)| Label::named(pred.name))) {
             (Some((_, span, [atom])), Some(label)) if atom.as_call().is_some() => {
                 self.push(Symbol::Label(label), Role::Example, span);
                 self.atom(atom, Role::Example);

@@ -97,8 +97,7 @@ pub fn search_symbols(snapshot: &Snapshot, query: &str) -> Vec<Entry> {
 }
 
 pub(super) fn declared_types(problem: &Problem) -> impl Iterator<Item = Term> {
-    let modes = problem.head_modes.iter().chain(&problem.body_modes);
-    modes.flat_map(|declared| &declared.mode.slots).map(|slot| slot.ty).unique()
+    problem.declarations().flat_map(|declared| &declared.mode.slots).map(|slot| slot.ty).unique()
 }
 
 /// Such as `target` or `4 facts, 1 rule`.

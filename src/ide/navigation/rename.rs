@@ -65,7 +65,7 @@ fn renamable(snapshot: &Snapshot, offset: u32) -> Result<(Occurrence, Term), Str
     let refusal = "only a predicate, type, constant or variable can be renamed";
     let occurrence = occurrence_at(snapshot, offset).ok_or(refusal)?;
     let problem = snapshot.problem();
-    let has_mode = |pred| problem.head_modes.iter().chain(&problem.body_modes).any(|known| known.mode.pred() == pred);
+    let has_mode = |pred| problem.declarations().any(|known| known.mode.pred() == pred);
     match occurrence.symbol {
         Symbol::Predicate(pred) if !problem.predicates.contains_key(&pred) && !has_mode(pred) => {
             Err(format!("`{pred}` is not defined in this problem"))

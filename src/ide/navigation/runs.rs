@@ -47,7 +47,7 @@ fn kind(statement: Statement) -> Kind {
         },
     };
     match node.head_and_body().0.as_call() {
-        Some((pred, _, [_])) if matches!(pred.name.as_atom(), Some(":-" | "?-")) => Kind::Directives,
+        _ if node.directive_goals().is_some() => Kind::Directives,
         Some((pred, _, [_])) if Label::named(pred.name).is_some() => Kind::Neither,
         Some((pred, ..)) => Kind::Clauses(RowKind { pred, label: None }),
         None => Kind::Neither,

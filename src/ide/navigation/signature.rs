@@ -47,10 +47,8 @@ fn of_predicate(snapshot: &Snapshot, name: Term) -> Vec<Signature> {
 
 fn of_mode(mode: &Mode) -> Option<Signature> {
     let mut signature = signature(mode.to_string(), String::new())?;
-    for ((_, text), arg) in signature.parameters.iter_mut().zip(&mode.template.args) {
-        if let Pattern::Var(slot) = arg {
-            *text = help::of_sign(mode.slots[*slot].sign).into();
-        }
+    for (position, (_, text)) in signature.parameters.iter_mut().enumerate() {
+        text.extend(mode.slot_at(position).map(|slot| help::of_sign(slot.sign)));
     }
     Some(signature)
 }

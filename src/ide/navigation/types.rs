@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::data::{OrderedMap, Pattern, Pred, Term};
+use crate::data::{OrderedMap, Pred, Term};
 use crate::ide::Snapshot;
 use crate::problem::Mode;
 
@@ -34,21 +34,16 @@ impl Types {
     }
 
     pub fn of_argument(&self, name: Term, position: usize) -> Vec<Term> {
-        self.modes(name).iter().filter_map(|mode| type_at(mode, position)).unique().collect()
+        self.modes(name).iter().filter_map(|mode| Some(mode.slot_at(position)?.ty)).unique().collect()
     }
 
     /// The arguments that hold a type's constants, starting with that of the predicate with its name.
     pub fn arguments(&self, ty: Term) -> impl Iterator<Item = (Pred, usize)> {
         let typed = self.by_name.values().flatten().flat_map(move |mode| {
-            (0..mode.pred().arity).filter(move |&at| type_at(mode, at) == Some(ty)).map(|at| (mode.pred(), at))
+            (0..mode.pred().arity)
+                .filter(move |&at| mode.slot_at(at).is_some_and(|slot| slot.ty == ty))
+                .map(|at| (mode.pred(), at))
         });
         [(Pred { name: ty, arity: 1 }, 0)].into_iter().chain(typed).unique()
-    }
-}
-
-fn type_at(mode: &Mode, position: usize) -> Option<Term> {
-    match mode.template.args.get(position)? {
-        Pattern::Var(slot) => Some(mode.slots[*slot].ty),
-        _ => None,
     }
 }

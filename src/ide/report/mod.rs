@@ -7,7 +7,7 @@ mod html;
 mod search;
 mod text;
 
-use super::workbench::{percent, rule_text};
+use super::workbench::percent;
 use crate::data::{Label, Pred};
 use crate::evaluate::{self, ClassMatrix, Confusion, Evaluation};
 use crate::learn::Note;
@@ -101,7 +101,7 @@ impl Section {
         let evaluations: Vec<_> = [&training].into_iter().chain(&held_out).collect();
         let problem = subject.program.problem();
         let rules = problem.rules(target).iter().enumerate().map(|(at, rule)| RuleRow {
-            text: rule_text(rule),
+            text: rule.text(),
             link: (rule.place != Place::default()).then(|| subject.link(problem, rule.place)),
             confusions: evaluations.iter().map(|evaluation| evaluation.rules[at].1).collect(),
             remarks: format!(

@@ -55,8 +55,7 @@ fn clause_before(snapshot: &Snapshot, cursor: &Cursor) -> Option<(Clause, Vec<Te
 fn written(candidate: &Candidate, own: &[Term], taken: &[&str]) -> Option<String> {
     let (mut names, mut fresh) = (rustc_hash::FxHashMap::default(), fresh_names(taken));
     for goal in &candidate.goals {
-        let mut vars = Vec::new();
-        goal.each_var(&mut |var| vars.push(var));
+        let vars = goal.variables();
         for &var in &vars {
             let is_anonymous = goal.negated().is_some() && vars.iter().filter(|&&other| other == var).count() == 1;
             match own.get(var) {

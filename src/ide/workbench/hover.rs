@@ -1,14 +1,17 @@
 //! Hover on a rule, a learned block, an example or a predicate.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
 use super::figures::{HELD_OUT, Split, TRAINING, confusion, has_examples, percent, shares};
-use super::theory_rule::{rule_at, rule_text, subject_at};
+use super::theory_rule::{rule_at, subject_at};
 use super::{Listing, why};
 use crate::data::{Label, Pred};
 use crate::ide::markdown::{code, code_block, text};
 use crate::ide::navigation::{Symbol, help, occurrence_at, summary};
 use crate::ide::{Snapshot, Tally};
+use crate::problem::Rule;
 use crate::syntax::{Item, RowKind, Span, plural};
 
 /// How many examples of each kind are shown, and how many rules of a theory.
@@ -58,8 +61,8 @@ fn of_theory(snapshot: &Snapshot, tally: &Tally, rule: Option<usize>) -> Vec<Str
             paragraphs.push(format!("Only this rule covers {own}."));
         }
         None => {
-            let with_figures = |(at, rule): (usize, &std::sync::Arc<_>)| {
-                format!("% {}\n{}", shares(tally, TRAINING, Some(at)).join(", "), rule_text(rule))
+            let with_figures = |(at, rule): (usize, &Arc<Rule>)| {
+                format!("% {}\n{}", shares(tally, TRAINING, Some(at)).join(", "), rule.text())
             };
             let more = (rules.len() > RULES).then(|| format!("% and {} more", rules.len() - RULES));
             paragraphs.push(code_block(rules.iter().take(RULES).enumerate().map(with_figures).chain(more).join("\n")));

@@ -26,7 +26,6 @@ pub use listing::{Listing, listed};
 pub use modes::write_modes;
 pub use refine::{generalise, specialise};
 pub use run::{Outcome, Reasons, chosen, evaluate, learn};
-pub(super) use theory_rule::rule_text;
 pub(super) use why::{failure_steps, proof_text};
 
 use crate::data::Pred;

@@ -1,7 +1,5 @@
 //! The theory's rules as they stand in a document.
 
-use itertools::Itertools;
-
 use crate::data::{Goal, Pred};
 use crate::ide::Snapshot;
 use crate::problem::{Block, Rule};
@@ -44,12 +42,6 @@ pub(super) fn subject_at(snapshot: &Snapshot, offset: u32) -> Option<(Pred, Opti
 /// With the rule's own names for its variables.
 pub(super) fn goal_text(rule: &Rule, goal: &Goal) -> String {
     with_names(goal, &|var| rule.name_of(var).into())
-}
-
-/// On one line.
-pub fn rule_text(rule: &Rule) -> String {
-    let body = rule.clause.body.iter().map(|goal| goal_text(rule, goal)).join(", ");
-    format!("{}{}{body}.", goal_text(rule, &rule.clause.head), if body.is_empty() { "" } else { " :- " })
 }
 
 /// Names for variables that are added to a clause: the letters that it does not use.

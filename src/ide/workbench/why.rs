@@ -2,8 +2,6 @@
 
 use itertools::Itertools;
 
-use super::figures::HELD_OUT;
-use super::theory_rule::rule_text;
 use crate::data::{Goal, Label, Pred, Relation, Term};
 use crate::ide::Snapshot;
 use crate::ide::markdown::{code, code_block, text};
@@ -18,8 +16,7 @@ const RULES: usize = 8;
 /// In Markdown. `None` if interrupted.
 pub(super) fn of_example(snapshot: &Snapshot, pred: Pred, label: Label, row: &[Term]) -> Option<String> {
     let (interrupt, rules) = (&snapshot.interrupt, snapshot.problem().rules(pred));
-    let program =
-        if HELD_OUT.contains(&label) { &snapshot.program().running_other_targets() } else { snapshot.program() };
+    let program = if label.is_held_out() { &snapshot.program().running_other_targets() } else { snapshot.program() };
     let kind = label.in_words();
     if !program.is_target(pred) {
         return Some(format!("This {kind} example is not used, since {} is not a target.", code(pred)));
@@ -36,10 +33,8 @@ pub(super) fn of_example(snapshot: &Snapshot, pred: Pred, label: Label, row: &[T
     }];
     if is_covered {
         let covering = rules.iter().zip(&coverage.rules).filter(|(_, covered)| covered.count() > 0);
-        paragraphs.extend([
-            "Covered by:".into(),
-            code_block(covering.take(RULES).map(|(rule, _)| rule_text(rule)).join("\n")),
-        ]);
+        paragraphs
+            .extend(["Covered by:".into(), code_block(covering.take(RULES).map(|(rule, _)| rule.text()).join("\n"))]);
         let proof = program.proof(pred, row, interrupt).ok().flatten();
         paragraphs.extend(proof.map(|proof| format!("Proof:\n\n{}", code_block(proof_text(&proof)))));
     } else {
@@ -79,7 +74,7 @@ pub fn failure_steps<'a>(
         Some((failure.failed.pred(), failure.cause.as_deref()?))
     });
     chain.map_while(|(pred, failure)| {
-        let rule = rule_text(problem.rules(pred).get(failure.rule)?);
+        let rule = problem.rules(pred).get(failure.rule)?.text();
         let held = failure.held.iter().map(|goal| format!("  {}  % holds\n", filled(goal))).join("");
         Some((pred, failure, format!("{rule}\n{held}  {}  % {}", filled(&failure.failed), verb(failure))))
     })

@@ -36,10 +36,7 @@ pub fn offered() -> ServerCapabilities {
         document_formatting_provider: Some(OneOf::Left(true)),
         document_range_formatting_provider: Some(OneOf::Left(true)),
         semantic_tokens_provider: Some(colours.into()),
-        document_link_provider: Some(DocumentLinkOptions {
-            resolve_provider: None,
-            work_done_progress_options: work_done_progress_options.clone(),
-        }),
+        document_link_provider: Some(DocumentLinkOptions { resolve_provider: None, work_done_progress_options }),
         rename_provider: Some(OneOf::Right(RenameOptions { prepare_provider: Some(true), work_done_progress_options })),
         ..ServerCapabilities::default()
     }

@@ -126,9 +126,7 @@ impl Script<'_> {
         if goals.iter().any(|goal| self.leads_to_recursion(goal)) {
             return Err("it depends on its own negation".into());
         }
-        let mut variables = Vec::new();
-        goals.iter().for_each(|goal| goal.each_var(&mut |var| variables.push(var)));
-        variables.into_iter().try_for_each(|var| self.enumerate(var, branch))?;
+        goals.iter().flat_map(Goal::variables).try_for_each(|var| self.enumerate(var, branch))?;
         let proofs = self.solve(goals, branch.nested())?;
         Ok(proofs.iter().all(|proof| branch.require(proof.fails())))
     }

@@ -12,7 +12,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Export, Writer, Written, quoted_name};
-use crate::data::{OrderedSet, Pattern, Pred, Term};
+use crate::data::{OrderedSet, Pred, Term};
 use crate::formats::statements::plain;
 use crate::problem::Schema;
 use branch::Expressed;
@@ -151,9 +151,7 @@ impl<'a> Script<'a> {
 
     fn type_at(&self, pred: Pred, at: usize) -> Option<Term> {
         let mut modes = self.export.modes.iter().filter(|mode| mode.pred() == pred);
-        modes.find_map(
-            |mode| if let Pattern::Var(slot) = mode.template.args[at] { Some(mode.slots[slot].ty) } else { None },
-        )
+        modes.find_map(|mode| Some(mode.slot_at(at)?.ty))
     }
 
     /// The arguments' types, numbered where they repeat.
