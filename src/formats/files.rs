@@ -32,6 +32,11 @@ impl Files {
         path.canonicalize().unwrap_or_else(|_| path.to_owned())
     }
 
+    /// Forgets the files that no problem holds any more.
+    pub fn release(&self) {
+        self.read.lock().retain(|_, cached| Arc::strong_count(&cached.source) > 1);
+    }
+
     /// The problem at `path`, in any format, or why it cannot be read.
     pub fn open(&self, path: &Path) -> Result<Problem, String> {
         self.open_with_target(path, None)

@@ -56,9 +56,12 @@ impl Workspace {
         self.files.buffers.remove(path);
         self.caches.lock().remove(path);
         self.reasons.forget(path);
-        if self.files.buffers.is_empty() {
-            *self = Workspace::default();
-        }
+    }
+
+    /// Frees what was read for documents that have been closed.
+    pub fn release(&self) {
+        self.caches.lock().retain(|root, _| self.files.buffers.contains_key(root));
+        self.files.release();
     }
 
     /// Keeps a run's reasons, to show them until its data changes.
@@ -170,6 +173,20 @@ mod tests {
     #[test]
     fn files_that_include_each_other_are_each_a_root() {
         assert_eq!(root_of("%- a.foil\n:- include('b.foil').\n%- b.foil\n:- include('a.foil').$0"), "b.foil");
+    }
+
+    #[test]
+    fn what_a_closed_problem_included_is_freed() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("facts.pl"), "p(a).").unwrap();
+        let mut workspace = Workspace::default();
+        let path = workspace.open(&folder.path().join("a.foil"), Document::parse(":- include('facts.pl').".into()));
+        let included = Arc::downgrade(&workspace.snapshot(&path, &Interrupt::default()).unwrap().problem().sources[1]);
+        workspace.release();
+        assert!(included.upgrade().is_some());
+        workspace.close(&path);
+        workspace.release();
+        assert!(included.upgrade().is_none());
     }
 
     #[test]

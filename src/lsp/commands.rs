@@ -8,6 +8,7 @@ use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::request::ApplyWorkspaceEdit;
 use tower_lsp::lsp_types::{self, ApplyWorkspaceEditParams, ExecuteCommandParams, MessageType, Position, Url};
 
+use super::pools::background;
 use super::report::report;
 use super::request::Context;
 use super::server::Server;
@@ -109,20 +110,12 @@ impl Server {
             LEARN => self.start_run(uri.clone(), argument.target()?, params.work_done_progress_params.work_done_token),
             EVALUATE => {
                 let target = argument.target()?;
-                match self.answer(uri, move |cx| Some(workbench::evaluate(&cx.snapshot, target))).await? {
-                    Some(Ok(scores)) => self.tell(MessageType::INFO, scores).await,
-                    Some(Err(why)) => self.tell(MessageType::ERROR, why).await,
-                    None => {}
+                let scores = self.answer(uri, move |cx| Some(workbench::evaluate(&cx.snapshot, target))).await?;
+                if let Some(scores) = self.or_tell(MessageType::ERROR, scores).await {
+                    self.tell(MessageType::INFO, scores).await;
                 }
             }
-            REPORT => {
-                let target = argument.target()?;
-                let chosen = move |cx: &Context| workbench::chosen(&cx.snapshot, target);
-                match self.answer(uri, move |cx| Some(chosen(cx).map(|targets| report(cx, &targets)))).await? {
-                    Some(Err(why)) => self.tell(MessageType::ERROR, why).await,
-                    report => return Ok(report.and_then(|report| report.ok()?)),
-                }
-            }
+            REPORT => return self.report(uri, argument.target()?).await,
             SHOW_LOCATIONS => {
                 return self.locations(uri, argument.position()?, argument.examples.unwrap_or(Listing::Covered)).await;
             }
@@ -142,28 +135,38 @@ impl Server {
                 places.map(|places| Vec::from_iter(places.into_iter().filter_map(|place| cx.location(place))));
             Some(locations.map(|all| json!({"uri": cx.uri(cx.snapshot.file), "position": position, "locations": all})))
         };
-        match self.answer(uri, list).await?.transpose() {
-            Ok(list) => Ok(list),
-            Err(why) => {
-                self.tell(MessageType::INFO, why).await;
-                Ok(None)
-            }
+        Ok(self.or_tell(MessageType::INFO, self.answer(uri, list).await?).await)
+    }
+
+    async fn report(&self, uri: &Url, target: Option<Pred>) -> Result<Option<Value>> {
+        let work = move |cx: &Context| {
+            let targets = workbench::chosen(&cx.snapshot, target);
+            targets.map(|targets| background().install(|| report(cx, &targets))).transpose()
+        };
+        Ok(self.or_tell(MessageType::ERROR, self.answer(uri, work).await?).await)
+    }
+
+    /// Shows the reason when there is no result.
+    async fn or_tell<T>(&self, kind: MessageType, result: Option<std::result::Result<T, String>>) -> Option<T> {
+        if let Some(Err(why)) = &result {
+            self.tell(kind, why).await;
         }
+        result?.ok()
     }
 
     async fn reply(&self, uri: &Url, position: Position, work: fn(&Snapshot, u32) -> Option<Reply>) -> Result<()> {
+        let serial = self.documents().serial(uri);
         let reply = self.answer(uri, move |cx| {
-            let Reply { edits, message } = work(&cx.snapshot, cx.offset(position))?;
+            let Reply { edits, message } = background().install(|| work(&cx.snapshot, cx.offset(position)))?;
             Some(((!edits.is_empty()).then(|| cx.edit(edits)), message))
         });
         let (edit, message) = reply.await?.unwrap_or((None, "There is no theory rule here.".into()));
-        let server = self.clone();
+        let (server, is_current) = (self.clone(), self.documents().serial(uri) == serial);
         tokio::spawn(async move {
             if let Some(edit) = edit {
-                let reply = server
-                    .ask::<ApplyWorkspaceEdit>(ApplyWorkspaceEditParams { label: None, edit }, EDIT_PATIENCE)
-                    .await;
-                if !reply.is_some_and(|reply| reply.applied) {
+                let reply =
+                    server.ask::<ApplyWorkspaceEdit>(ApplyWorkspaceEditParams { label: None, edit }, EDIT_PATIENCE);
+                if !(is_current && reply.await.is_some_and(|reply| reply.applied)) {
                     return server.tell(MessageType::WARNING, "The text changed meanwhile. Try again.").await;
                 }
             }

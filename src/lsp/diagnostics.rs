@@ -46,6 +46,7 @@ struct Publisher {
     /// At most one, since building an index cannot be interrupted.
     proving: Option<(Interrupt, JoinHandle<Proved>)>,
     last: Proved,
+    pool: Arc<rayon::ThreadPool>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -59,8 +60,8 @@ impl Server {
     pub async fn publish_diagnostics(self) {
         let mut changes = self.state.subscribe();
         changes.mark_changed();
-        let (shown, round, last) = Default::default();
-        let mut publisher = Publisher { server: self, shown, round, is_unproved: false, proving: None, last };
+        let ((shown, round, last), pool) = (Default::default(), Arc::new(super::pools::background()));
+        let mut publisher = Publisher { server: self, shown, round, is_unproved: false, proving: None, last, pool };
         loop {
             let reads_disk = publisher.round.iter().any(|open| !open.snapshot.problem().imports.is_empty());
             let proving = OptionFuture::from(publisher.proving.as_mut().map(|(_, task)| task));
@@ -92,7 +93,11 @@ impl Publisher {
             if round.iter().any(is_affected) {
                 self.server.refresh();
             }
+            let has_shrunk = round.len() < self.round.len();
             (self.round, self.is_unproved) = (round, true);
+            if has_shrunk {
+                documents.workspace.release();
+            }
             self.proving.iter().for_each(|(interrupt, _)| interrupt.cancel());
         }
         if self.is_unproved && self.proving.is_none() {
@@ -106,14 +111,15 @@ impl Publisher {
     async fn start_proving(&mut self) {
         let (server, round, interrupt, last) =
             (self.server.clone(), self.round.clone(), Interrupt::default(), self.last);
-        let flag = interrupt.clone();
+        let (flag, pool) = (interrupt.clone(), self.pool.clone());
         let mut task = tokio::spawn(async move {
             if last.took > SLOW {
                 sleep(PAUSE).await;
             }
             let prove = move |_: &Interrupt| {
                 let start = Instant::now();
-                let found = round.iter().filter(|open| ide::diagnostics::prove(&open.snapshot, &flag)).count();
+                let found =
+                    pool.install(|| round.iter().filter(|open| ide::diagnostics::prove(&open.snapshot, &flag)).count());
                 let proved = Proved { took: start.elapsed(), found_any: found > 0 };
                 if flag.check().is_ok() { proved } else { Proved { took: proved.took.max(last.took), ..last } }
             };

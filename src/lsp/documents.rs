@@ -30,7 +30,7 @@ impl Documents {
         self.close(&uri);
         // A document that was never saved has no path, so its URI stands in.
         let path = file_path(&uri).unwrap_or_else(|| uri.as_str().into());
-        let path = self.workspace.open(&path, Document::parse(text.into()));
+        let path = self.workspace.open(&path, parse(text));
         self.changes += 1;
         self.open.insert(uri, Open { path, version, serial: self.changes });
     }
@@ -48,7 +48,7 @@ impl Documents {
         for change in changes {
             match change.range {
                 Some(range) => _ = document.edit(self.editor.encoding.span(document.text(), range), &change.text),
-                None => document = Document::parse(change.text.into()),
+                None => document = parse(&change.text),
             }
             after_each(&document);
         }
@@ -74,6 +74,10 @@ impl Documents {
             None => Some((Url::from_file_path(path).ok()?, None)),
         }
     }
+}
+
+fn parse(text: &str) -> Document {
+    super::pools::urgent().install(|| Document::parse(text.into()))
 }
 
 pub fn file_path(uri: &Url) -> Option<PathBuf> {

@@ -10,6 +10,7 @@ mod diagnostics;
 mod documents;
 mod import;
 mod navigation;
+mod pools;
 mod positions;
 mod progress;
 mod report;

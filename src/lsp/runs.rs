@@ -72,17 +72,8 @@ impl Run {
         let snapshot = Context::of(documents, &self.uri, &self.interrupt).ok_or("The document is not open.")?.snapshot;
         let progress = |progress| *self.progress.lock() = Some(progress);
         let run = learn::Run { interrupt: self.interrupt.clone(), progress: &progress, trace: false };
-        // In the shared pool, a hover's proofs would queue behind the search.
-        let pool = rayon::ThreadPoolBuilder::new().stack_size(super::STACK_BYTES).start_handler(|_| give_way()).build();
-        pool.map_err(|why| format!("Cannot learn: {why}"))?.install(|| workbench::learn(&snapshot, self.target, &run))
+        super::pools::background().install(|| workbench::learn(&snapshot, self.target, &run))
     }
-}
-
-/// Lets the threads that answer the editor go first. Only Linux has a priority for each thread.
-fn give_way() {
-    // SAFETY: the call takes no pointer, and changes only this thread's priority.
-    #[cfg(target_os = "linux")]
-    let _ = unsafe { nix::libc::nice(10) };
 }
 
 impl Server {

@@ -1,5 +1,6 @@
 //! The protocol's methods. Each is a line or two; the work is in the file named for the feature.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use tokio::sync::watch;
@@ -42,9 +43,17 @@ impl Server {
     pub fn update(&self, change: impl FnOnce(&mut Documents)) {
         self.state.send_modify(|documents| change(Arc::make_mut(documents)));
     }
+
+    /// After a panic our text is not the editor's, and an edit worked out from it would do damage.
+    pub async fn follow(&self, uri: &Url, change: impl FnOnce(&mut Documents)) {
+        if catch_unwind(AssertUnwindSafe(|| self.update(change))).is_err() {
+            self.update(|documents| documents.close(uri));
+            self.tell(MessageType::ERROR, "foil hit a bug while reading this file. Close it and open it again.").await;
+        }
+    }
 }
 
-// The handlers that change a document never await, so that edits apply in the order in which they were sent.
+// The handlers that change a document await nothing first, so that edits apply in the order in which they were sent.
 #[tower_lsp::async_trait]
 impl LanguageServer for Server {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
@@ -62,13 +71,13 @@ impl LanguageServer for Server {
 
     async fn did_open(&self, params: DidOpenTextDocumentParams) {
         let TextDocumentItem { uri, version, text, .. } = params.text_document;
-        self.update(|documents| documents.open(uri, version, &text));
+        self.follow(&uri, |documents| documents.open(uri.clone(), version, &text)).await;
     }
 
     async fn did_change(&self, params: DidChangeTextDocumentParams) {
         let VersionedTextDocumentIdentifier { uri, version } = params.text_document;
         let observe = |document: &_| self.deliveries.observe(&uri, document);
-        self.update(|documents| documents.change(&uri, version, params.content_changes, observe));
+        self.follow(&uri, |documents| documents.change(&uri, version, params.content_changes, observe)).await;
     }
 
     async fn did_close(&self, params: DidCloseTextDocumentParams) {

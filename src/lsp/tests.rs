@@ -7,7 +7,13 @@ use tower_lsp::jsonrpc::Result;
 use super::server::Server;
 use super::transport::serve;
 
+const URI: &str = "untitled:a";
+
 impl Server {
+    async fn panic_in_edit(&self) {
+        self.follow(&URI.parse().unwrap(), |_| panic!("in an edit")).await;
+    }
+
     async fn panic_in_handler(&self) -> Result<()> {
         panic!("in a handler")
     }
@@ -33,6 +39,7 @@ impl Server {
 /// Sends each message, and reads until the text beside it has come.
 async fn converse(script: &[(Value, &str)]) {
     let builder = Server::builder().custom_method("handler", Server::panic_in_handler);
+    let builder = builder.custom_method("edit", Server::panic_in_edit);
     let service = builder.custom_method("worker", Server::panic_in_worker).custom_method("spin", Server::spin).finish();
     let (mut editor, stream): (DuplexStream, _) = duplex(1 << 16);
     let (input, output) = tokio::io::split(stream);
@@ -70,4 +77,16 @@ async fn a_panic_costs_one_request_and_is_reported() {
 async fn cancelling_a_request_stops_its_worker() {
     let cancel = json!({"method": "$/cancelRequest", "params": {"id": 1}});
     converse(&[(json!({"id": 1, "method": "spin"}), "started"), (cancel, "stopped")]).await;
+}
+
+#[tokio::test]
+async fn a_panic_in_an_edit_stops_all_writing_to_that_document() {
+    let document = json!({"uri": URI, "languageId": "foil", "version": 1, "text": "pos(t(a))."});
+    let learn = json!({"command": "foil.learn", "arguments": [{"uri": URI}]});
+    converse(&[
+        (json!({"method": "textDocument/didOpen", "params": {"textDocument": document}}), "publishDiagnostics"),
+        (json!({"method": "edit"}), "open it again"),
+        (json!({"id": 1, "method": "workspace/executeCommand", "params": learn}), "is not open"),
+    ])
+    .await;
 }
