@@ -22,8 +22,14 @@ pub struct Files {
 }
 
 struct Cached {
-    source: Arc<Source>,
+    source: Result<Arc<Source>, String>,
     stamps: Stamps,
+}
+
+impl Cached {
+    fn is_in_use(&self) -> bool {
+        self.source.as_ref().is_ok_and(|source| Arc::strong_count(source) > 1)
+    }
 }
 
 impl Files {
@@ -34,7 +40,7 @@ impl Files {
 
     /// Forgets the files that no problem holds any more.
     pub fn release(&self) {
-        self.read.lock().retain(|_, cached| Arc::strong_count(&cached.source) > 1);
+        self.read.lock().retain(|_, cached| cached.is_in_use());
     }
 
     /// The problem at `path`, in any format, or why it cannot be read.
@@ -67,20 +73,26 @@ impl Loader for Files {
             return Ok(buffer.clone());
         }
         if let Some(cached) = self.read.lock().get(&import).filter(|cached| cached.stamps.are_current()) {
-            return Ok(cached.source.clone());
+            return cached.source.clone();
         }
         let path = &import.path;
         let mut request = Request::new(path, import.kind.options());
-        let source = Arc::new(match import.kind {
-            ImportKind::Include => Source::new(path.clone(), Document::parse(request.text(path)?)),
-            ImportKind::Table { name, .. } => table::read(&mut request, Some(name))?,
-            ImportKind::Foreign { format, .. } => (Format::named(format)?.read)(&mut request)?,
-        });
+        request.watch(path);
+        let source = match import.kind {
+            ImportKind::Include => request.text(path).map(|text| Source::new(path.clone(), Document::parse(text))),
+            ImportKind::Table { name, .. } => table::read(&mut request, Some(name)),
+            ImportKind::Foreign { format, .. } => (Format::named(format)?.read)(&mut request),
+        };
+        let source = source.map(Arc::new);
+        // A fault in a large file is not looked for again on each keystroke. Access can change without a trace.
+        if source.is_err() && !(path.is_file() && std::fs::File::open(path).is_ok()) {
+            return source;
+        }
         let cached = Cached { source: source.clone(), stamps: request.finish() };
         let mut read = self.read.lock();
         // Each keystroke in a directive's options asks for another reading. Keep only those in use.
-        read.retain(|other, cached| other.path != import.path || Arc::strong_count(&cached.source) > 1);
+        read.retain(|other, cached| other.path != import.path || cached.is_in_use());
         read.insert(import, cached);
-        Ok(source)
+        source
     }
 }

@@ -87,9 +87,25 @@ impl Client {
     /// A whole run. Returns what it says at its end.
     pub fn learn(&mut self, name: &str) -> String {
         self.start_learning(name);
-        self.accept_edit();
-        self.progress("end");
-        self.message()
+        self.finish_learning()
+    }
+
+    /// Takes the run's edits, if it has any.
+    pub fn finish_learning(&mut self) -> String {
+        self.accept_edits_until(|message| message["params"]["value"]["kind"] == "end");
+        let last = self.accept_edits_until(|message| message["method"] == "window/showMessage");
+        last["params"]["message"].as_str().unwrap().into()
+    }
+
+    pub fn accept_edits_until(&mut self, is_last: impl Fn(&Value) -> bool) -> Value {
+        loop {
+            let message = self.wait(|message| message["method"] == "workspace/applyEdit" || is_last(message));
+            if is_last(&message) {
+                return message;
+            }
+            let applied = self.apply(&message["params"]["edit"]);
+            self.reply_to_edit(&message, applied);
+        }
     }
 
     pub fn message(&mut self) -> String {

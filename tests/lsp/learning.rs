@@ -80,11 +80,11 @@ fn either_way_of_cancelling_ends_the_run_and_says_so() {
     let mut client = opened(&endless());
     client.start_learning(FILE);
     client.command("foil.cancel", json!({"uri": client.uri(FILE)}));
-    assert!(client.message().contains("cancelled"));
+    assert!(client.finish_learning().contains("cancelled"));
 
     let token = client.start_learning(FILE);
     client.notify("window/workDoneProgress/cancel", json!({"token": token}));
-    assert!(client.message().contains("cancelled"));
+    assert!(client.finish_learning().contains("cancelled"));
     assert_eq!(client.lenses(FILE)[0]["command"], "foil.learn");
 }
 

@@ -97,12 +97,7 @@ fn learn_for_the_last_time(client: &mut Client, uri: &str) {
     let params = json!({"command": "foil.learn", "arguments": [{"uri": uri}], "workDoneToken": "last"});
     client.request("workspace/executeCommand", params);
     let is_end = |message: &Value| message["params"]["token"] == "last" && message["params"]["value"]["kind"] == "end";
-    while let request = client.wait(|message| is_edit(message) || is_end(message))
-        && is_edit(&request)
-    {
-        let applied = client.apply(&request["params"]["edit"]);
-        client.reply_to_edit(&request, applied);
-    }
+    client.accept_edits_until(is_end);
 }
 
 fn play(seed: u64) {
