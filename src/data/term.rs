@@ -136,6 +136,22 @@ impl Term {
         (items, rest)
     }
 
+    /// What a recursion can use up: a natural number's value, or a structure's size.
+    pub fn magnitude(self) -> Option<u64> {
+        match self.value() {
+            Value::Int(value) => value.try_into().ok(),
+            Value::Float(_) => None,
+            _ => {
+                let (mut size, mut pending) = (0, vec![self]);
+                while let Some(part) = pending.pop() {
+                    pending.extend(part.as_callable().map_or(&[][..], |(_, args)| args));
+                    size += 1;
+                }
+                Some(size)
+            }
+        }
+    }
+
     /// A hash of the content, the same in every process.
     pub fn fingerprint(self) -> u64 {
         let mut hasher = FxHasher::default();

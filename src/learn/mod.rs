@@ -6,6 +6,7 @@ mod engine;
 mod explain;
 mod language;
 mod note;
+mod programs;
 mod refine;
 mod search;
 mod target;

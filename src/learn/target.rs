@@ -11,7 +11,7 @@ use super::engine::Bits;
 use super::language::Setup;
 use super::search::Watch;
 use super::task::{Case, Examples, Row};
-use super::{Counts, Note, Step, Theory, TheoryRule};
+use super::{Counts, Note, Step, Theory, TheoryRule, programs};
 use crate::data::{Clause, Goal, Label, Relation, Term};
 use crate::problem::{Sign, Slot};
 use crate::prove::Interrupt;
@@ -67,26 +67,45 @@ pub(super) fn learn(setup: Setup, watch: &Watch) -> Theory {
         };
         (draft, tally)
     };
-    let (mut draft, mut tally) = finish(Draft::new(setup, &left, watch));
-    let has_outputs = |head| bias.as_called(head).slots.iter().any(|slot| slot.sign == Sign::Out);
-    if tally.mistakes(&examples) > 0 && bias.heads_of(target).any(has_outputs) {
-        let checking = finish(Draft::new(Setup { reads_outputs: true, ..setup }, &left, watch));
-        if checking.1.mistakes(&examples) < tally.mistakes(&examples) {
-            (draft, tally) = checking;
+    let by_covering = || {
+        let (mut draft, mut tally) = finish(Draft::new(setup, &left, watch));
+        let has_outputs = |head| bias.as_called(head).slots.iter().any(|slot| slot.sign == Sign::Out);
+        if tally.mistakes(&examples) > 0 && bias.heads_of(target).any(has_outputs) {
+            let checking = finish(Draft::new(Setup { reads_outputs: true, ..setup }, &left, watch));
+            if checking.1.mistakes(&examples) < tally.mistakes(&examples) {
+                (draft, tally) = checking;
+            }
         }
-    }
-    // Looking a call up is not proof. Where proof falls short of it, rules without recursion may do better.
-    if draft.promised.is_some_and(|promised| {
-        tally.counts().positives < promised.positives || tally.counts().negatives > promised.negatives
-    }) {
-        let plain =
-            finish(Draft::new(Setup { forbidden: &[setup.forbidden, &[target]].concat(), ..setup }, &left, watch));
-        if plain.1.mistakes(&examples) <= tally.mistakes(&examples)
-            || problem.settings.noise == Some(0) && tally.counts().negatives > 0
-        {
-            (draft, tally) = plain;
+        // Looking a call up is not proof. Where proof falls short of it, rules without recursion may do better.
+        if draft.promised.is_some_and(|promised| {
+            tally.counts().positives < promised.positives || tally.counts().negatives > promised.negatives
+        }) {
+            let plain =
+                finish(Draft::new(Setup { forbidden: &[setup.forbidden, &[target]].concat(), ..setup }, &left, watch));
+            if plain.1.mistakes(&examples) <= tally.mistakes(&examples)
+                || problem.settings.noise == Some(0) && tally.counts().negatives > 0
+            {
+                (draft, tally) = plain;
+            }
         }
-    }
+        (draft, tally)
+    };
+    let (mut draft, mut tally) = match programs::attempt(setup, &kept, &examples, watch) {
+        None => by_covering(),
+        Some(attempt) => {
+            let rival = attempt.has_rival().then(by_covering);
+            match (attempt.rather_than(rival.as_ref().map(|(draft, _)| &draft.clauses[..])), rival) {
+                (None, Some((draft, tally))) => {
+                    (Draft { notes: [attempt.notes, draft.notes].concat(), ..draft }, tally)
+                }
+                (clauses, _) => {
+                    let clauses = clauses.unwrap_or_default().to_vec();
+                    let trace = if watch.trace { attempt.trace(&clauses, &examples) } else { Vec::new() };
+                    finish(Draft { clauses, trace, ..Draft::default() })
+                }
+            }
+        }
+    };
     let stopped = interrupt.check().err().map(Into::into);
     let mut notes = assumptions(setup, &examples, &draft);
     notes.extend(tally.notes(target.name, &examples, draft.is_ordered));

@@ -18,6 +18,7 @@ pub struct Settings {
     pub max_body: usize,
     pub max_clauses: usize,
     pub max_depth: usize,
+    pub max_program: Option<usize>,
     pub negation: bool,
     pub closed_world: Option<bool>,
     pub noise: Option<usize>,
@@ -41,6 +42,7 @@ impl Default for Settings {
             max_body: 16,
             max_clauses: 100,
             max_depth: 6,
+            max_program: None,
             negation: true,
             closed_world: None,
             noise: None,
@@ -102,6 +104,8 @@ settings! {
     max_body: positive, POSITIVE, ["16"], "The most literals in a rule's body.";
     max_clauses: positive, POSITIVE, ["100"], "The most rules learned for a target.";
     max_depth: positive, POSITIVE, ["6"], "The longest chain of literals from the head to a variable.";
+    max_program: |value| or_auto(value, positive), "a whole number, 1 or more, or `auto`", ["auto"],
+        "The most literals in a recursive program that is learned from a few examples. `auto`: as many as a fixed effort reaches.";
     negation: flag, FLAG, ["true", "false"], "Whether rules may use negation and inequality.";
     closed_world: |value| or_auto(value, flag), "`true`, `false` or `auto`", ["auto", "true", "false"],
         "Whether every tuple not listed as positive is negative. `auto`: only for a target with no negatives.";

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{Engine, Halt, Query};
-use crate::data::{OrderedSet, Pattern, Term, Value};
+use crate::data::{OrderedSet, Pattern, Term};
 use crate::learn::language::{Arg, Language, Literal, Role, Source};
 use crate::learn::task::Case;
 use crate::problem::Sign;
@@ -111,18 +111,9 @@ impl Engine<'_> {
 
 impl Measure {
     fn of(&self, term: Term) -> Option<u64> {
-        match (self, term.value()) {
-            (Measure::Height(heights), _) => Some(heights.get(&term).copied().unwrap_or(0)),
-            (Measure::Size, Value::Int(value)) => value.try_into().ok(),
-            (Measure::Size, Value::Float(_)) => None,
-            (Measure::Size, _) => {
-                let (mut size, mut pending) = (0, vec![term]);
-                while let Some(part) = pending.pop() {
-                    pending.extend(part.as_callable().map_or(&[][..], |(_, args)| args));
-                    size += 1;
-                }
-                Some(size)
-            }
+        match self {
+            Measure::Height(heights) => Some(heights.get(&term).copied().unwrap_or(0)),
+            Measure::Size => term.magnitude(),
         }
     }
 }

@@ -1,0 +1,120 @@
+//! Writes a program as clauses, and runs it in the prover on every example.
+
+use itertools::Itertools;
+
+use super::actions::Action;
+use super::bank::{Bank, CallId};
+use super::guards::Body;
+use super::task::Task;
+use crate::data::{Clause, Goal, OrderedSet, Pattern, Term};
+use crate::learn::language::{Arg, Flat, Language, Literal, Role};
+use crate::prove::{Program, Prover, Verdict};
+
+const MAX_RESULTS: usize = 256;
+
+/// What running a program showed.
+#[derive(Default)]
+pub(super) struct Report {
+    /// The positives and the negatives that it gets wrong, by position.
+    pub wrong: [Vec<usize>; 2],
+    /// Whether it raised an error or did not end, or cannot compute an output that it accepts.
+    pub is_broken: bool,
+    /// The bits that it would take to pick each positive's output from among the program's answers.
+    pub ambiguity: f64,
+}
+
+/// Conditions come as early as they can, and always before a recursive call that they do not read.
+pub(super) fn clause(task: &Task, language: &Language, bank: &Bank, action: &Action, body: &Body) -> Clause {
+    let call = |id: CallId| &bank.calls[id as usize];
+    let is_read = |id: CallId| {
+        body.calls.iter().chain(&body.negations).any(|&other| other != id && call(other).needs.contains(&id))
+    };
+    let guards =
+        body.calls.iter().chain(&body.negations).copied().filter(|&id| !action.calls.contains(&id) && !is_read(id));
+    let (early, late): (Vec<CallId>, Vec<CallId>) = guards.partition(|&id| call(id).recursions.is_empty());
+    let feeds_recursion = action
+        .recursions()
+        .iter()
+        .flat_map(|&id| &call(id).needs)
+        .copied()
+        .filter(|&id| call(id).role != Role::Recursion);
+    let roots = early
+        .into_iter()
+        .chain(feeds_recursion.merge(action.stages[0].iter().copied()))
+        .chain(action.recursions().iter().copied())
+        .chain(late)
+        .chain(action.calls.iter().copied());
+    let literal = |id: CallId| {
+        let literal = &call(id).literal;
+        if !body.negations.contains(&id) {
+            return literal.clone();
+        }
+        let args = literal
+            .args
+            .iter()
+            .map(|&arg| if arg.var().is_some_and(|node| call(id).outputs.contains(&node)) { Arg::Any } else { arg });
+        Literal { negated: true, args: args.collect(), ..*literal }
+    };
+    let mut order = OrderedSet::default();
+    roots.for_each(|root| schedule(root, bank, &mut order));
+    let literals = order.into_iter().map(literal).collect();
+    let node = |place| {
+        task.inputs
+            .iter()
+            .position(|&input| input == place)
+            .unwrap_or_else(|| action.results[task.outputs.partition_point(|&output| output < place)])
+    };
+    let head = Goal {
+        name: task.setup.target.name,
+        args: (0..task.head.slots.len()).map(|place| Pattern::Var(node(place))).collect(),
+    };
+    language
+        .clause(&head, &Flat { literals, types: bank.nodes.iter().map(|node| node.ty).collect(), depths: Vec::new() })
+}
+
+/// Adds a call after those that it reads. A constant comes last, so that `tail(A, B), empty(B)` reads as a test.
+fn schedule(id: CallId, bank: &Bank, order: &mut OrderedSet<CallId>) {
+    let inputs = bank.calls[id as usize].inputs.iter().map(|&node| &bank.nodes[node]);
+    for input in inputs.sorted_by_key(|node| (node.is_constant(), node.call)).filter_map(|node| node.call) {
+        schedule(input, bank, order);
+    }
+    order.insert(id);
+}
+
+impl Report {
+    /// Stops once more than `spare` examples are wrong.
+    pub fn of(task: &Task, program: &Program, spare: usize) -> Report {
+        let (mut report, mut prover) = (Report::default(), program.prover(task.setup.interrupt));
+        for (label, rows) in [&task.positives, &task.negatives].into_iter().enumerate() {
+            for (position, row) in rows.rows().enumerate() {
+                match prover.proves(task.setup.target, row) {
+                    Verdict::Unknown(_) => report.is_broken = true,
+                    verdict if (verdict == Verdict::Proved) != (label == 0) => report.wrong[label].push(position),
+                    Verdict::Proved => report.compute(task, &mut prover, row),
+                    Verdict::Failed => {}
+                }
+                if report.is_broken || report.mistakes() > spare {
+                    return report;
+                }
+            }
+        }
+        report
+    }
+
+    pub fn mistakes(&self) -> usize {
+        self.wrong[0].len() + self.wrong[1].len()
+    }
+
+    /// Runs a positive again with its outputs unbound.
+    fn compute(&mut self, task: &Task, prover: &mut Prover, row: &[Term]) {
+        let bindings =
+            row.iter().enumerate().map(|(place, &term)| task.inputs.contains(&place).then_some(term)).collect_vec();
+        let goal = Goal { name: task.setup.target.name, args: (0..row.len()).map(Pattern::Var).collect() };
+        match prover.answers(&goal, &bindings, MAX_RESULTS) {
+            Ok(answers) if answers.len() == MAX_RESULTS || answers.iter().any(|answer| answer == row) => {
+                self.ambiguity += (answers.len() as f64).log2()
+            }
+            _ => self.is_broken = true,
+        }
+    }
+}
