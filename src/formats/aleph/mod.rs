@@ -47,9 +47,8 @@ const HOOKS: &[(&str, usize)] =
 fn recognises(path: &Path) -> bool {
     let mentions_aleph = || {
         let marks = [":-begin_in_pos", ":-determination(", "library(aleph)"];
-        let text = checked_text(path).unwrap_or_default();
-        let mut directives = text.lines().filter(|line| line.chars().find(|c| !c.is_whitespace()) == Some(':'));
-        directives.any(|line| {
+        let text = String::from(checked_text(path).unwrap_or_default());
+        text.lines().filter(|line| line.trim_start().starts_with(":-")).any(|line| {
             let line: String = line.chars().filter(|c| !c.is_whitespace()).collect();
             marks.iter().any(|mark| line.contains(mark))
         })

@@ -1,5 +1,6 @@
 //! Quinlan and Cameron-Jones's FOIL 6: one `.d` file of types, relations and tests.
 
+mod line;
 mod parse;
 
 use itertools::Itertools;

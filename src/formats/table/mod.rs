@@ -3,6 +3,7 @@
 mod cells;
 mod column;
 mod grid;
+mod header;
 mod new_rows;
 mod numbers;
 mod options;
@@ -12,6 +13,7 @@ mod separator;
 use std::path::Path;
 
 use rayon::prelude::*;
+use ropey::Rope;
 
 pub(super) use cells::Cells;
 pub(super) use column::{Hints, Values};
@@ -23,7 +25,7 @@ pub(super) use relations::Relations;
 
 use super::names::Names;
 use super::registry::{Format, has_extension};
-use super::request::Request;
+use super::request::{Request, checked_text};
 use super::statements::{Statements, doubtful, listing, malformed, plain};
 use crate::data::Term;
 use crate::problem::{ColumnKind, Shape, Source};
@@ -38,14 +40,32 @@ pub(super) const FORMAT: Format = Format {
     takes_target: true,
 };
 
+const WORKBOOKS: &[&str] = &["xlsx", "xlsm", "xls", "ods", "numbers"];
+
 pub fn is_table(path: &Path) -> bool {
+    // Spreadsheets save tab-separated text as `.txt`, and people keep Prolog facts under that name too.
+    let holds_rows = || {
+        let lines: Vec<String> = checked_text(path).unwrap_or_default().lines().take(5).map(String::from).collect();
+        let is_prolog =
+            |line: &str| line.ends_with(").") || ["%", "/*", ":-"].iter().any(|start| line.starts_with(start));
+        lines.iter().any(|line| line.contains(['\t', ',', ';'])) && !lines.iter().any(|line| is_prolog(line.trim()))
+    };
     has_extension(path, &["csv", "tsv", "tab"])
+        || has_extension(path, WORKBOOKS)
+        || has_extension(path, &["txt", "data"]) && holds_rows()
+}
+
+fn text_of(request: &mut Request) -> Result<Rope, String> {
+    if has_extension(request.path, WORKBOOKS) {
+        return Err("it is a workbook; save the sheet as CSV, in UTF-8".into());
+    }
+    request.text(request.path)
 }
 
 /// `name` is that of a `table_file` directive. Without one, the table is a whole problem.
 pub(super) fn read(request: &mut Request, name: Option<Term>) -> Result<Source, String> {
     let (path, options) = (request.path, Options::read(request.options)?);
-    let text = request.text(path)?;
+    let text = text_of(request)?;
     let mut out = Statements::default();
     let (grid, notation) = match read_grid(&text.to_string(), &options) {
         Ok(read) => read,

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use super::grid::Grid;
 use super::options::find_column;
-use super::{Cells, Hints, Notation, Options, Relations, Values, read_grid};
+use super::{Cells, Hints, Notation, Options, Relations, Values, read_grid, text_of};
 use crate::data::{Pred, Term};
 use crate::formats::Files;
-use crate::formats::request::checked_text;
+use crate::formats::request::Request;
 use crate::formats::statements::{Statements, doubtful, listing, malformed, plain};
 use crate::problem::{ColumnKind, Problem, Schema, Shape, Source};
 
@@ -24,9 +24,10 @@ impl NewRows {
     /// Reads `path` like the table of `known` that has the target, or else like the one with the most columns in common.
     /// The file must have each column for which `is_needed` holds.
     pub fn read(known: &Problem, path: &Path, is_needed: &dyn Fn(Pred) -> bool) -> Result<NewRows, String> {
-        let text = checked_text(path)?;
+        let text = text_of(&mut Request::new(path, &[]))?;
+        let expected = known.schemas().flat_map(|schema| &schema.columns).map(|column| column.header.clone()).collect();
         let mut out = Statements::default();
-        let table = match read_grid(&text.to_string(), &Options::default()) {
+        let table = match read_grid(&text.to_string(), &Options { expected, ..Options::default() }) {
             Ok((mut grid, notation)) => {
                 grid.remarks.drain(..).for_each(|remark| out.report(remark));
                 let relations = read_like(known, &grid, notation, is_needed, &mut out)?;

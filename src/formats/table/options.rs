@@ -33,6 +33,8 @@ pub(in crate::formats) struct Options {
     pub separator: Option<u8>,
     pub decimal: Option<Notation>,
     pub header: Option<bool>,
+    /// Names that the header is expected to hold.
+    pub expected: Vec<String>,
 }
 
 impl Options {
@@ -50,6 +52,8 @@ impl Options {
                 }
             })?;
         }
+        let target = options.target.iter().filter_map(|target| target.split('=').next().map(str::to_owned));
+        options.expected = target.chain(options.key.clone()).collect();
         Ok(options)
     }
 

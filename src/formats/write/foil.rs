@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::{Export, Writer, Written, end_text, start_paragraph, write_clauses, write_examples, write_rule};
-use crate::problem::Directive;
+use crate::problem::{Directive, ModeDeclaration};
 
 pub(super) const WRITER: Writer =
     Writer { name: "foil", description: "One file with the whole problem", needs_theory: false, write };
@@ -11,13 +11,14 @@ pub(super) const WRITER: Writer =
 fn write(&Export { problem, .. }: &Export) -> Written {
     let mut written = Written::default();
     let out = &mut written.text;
-    let (mut heads, mut bodies) = (problem.head_modes.iter(), problem.body_modes.iter());
+    let (mut heads, mut bodies) = (problem.head_modes.iter().peekable(), problem.body_modes.iter().peekable());
     for Directive { goal, place } in &problem.directives {
         let name = goal.as_named().map_or("", |(name, _)| name);
+        let is_own = |declared: &&ModeDeclaration| declared.place == *place;
         let text = match name {
             "include" | "table_file" | "import" => continue,
-            "modeh" => heads.next().map(|declared| format!("modeh({})", declared.mode)),
-            "modeb" => bodies.next().map(|declared| format!("modeb({})", declared.mode)),
+            "modeh" => heads.next_if(is_own).map(|declared| format!("modeh({})", declared.mode)),
+            "modeb" => bodies.next_if(is_own).map(|declared| format!("modeb({})", declared.mode)),
             _ => goal.to_term().map(|term| term.to_string()),
         };
         _ = writeln!(out, ":- {}.", text.unwrap_or_else(|| problem.sources[place.file].document.slice(goal.span)));

@@ -89,7 +89,8 @@ fn listed_facts(database: Database) {
             "+town, +town",
             "p(X, Y) :- road(X, Y).  p(X, Y) :- way(X, Z), \\+ closed(Z), p(Z, Y).  p(X, Y) :- p(Y, X), closed(X).",
         ),
-        ("+town", "p(e).  p(X) :- q(X).  q(X) :- way(X, Y), p(Y)."),
+        ("+town", "p(a).  p(7).  p(X) :- closed(X)."),
+        ("+town", "p(e).  p(f).  p(X) :- q(X).  q(X) :- way(X, Y), p(Y)."),
         ("+town", "p(X) :- way(X, _), \\+ far(X, X).  far(X, Y) :- way(X, Y).  far(X, Y) :- far(X, Z), way(Z, Y)."),
     ] {
         let example = if head.contains('#') { "pos(p(b, shut)). pos(p(a, low)). pos(p(e, high))." } else { "" };

@@ -61,6 +61,7 @@ fn the_table_is_the_same_however_a_spreadsheet_saves_it() {
         ("separator line", format!("sep=;\n{}", cells(";", &str::to_owned))),
         ("title", format!("Loans, 2024\n\n{LOANS}")),
         ("padded title", format!("Loans,,,,,\n,,,,,\n{LOANS}")),
+        ("export details", format!("Bank,North,Year,2024,Desk,Loans\n{LOANS}")),
         ("group names", format!("Who,Who,Where,Money,When,Outcome\n{LOANS}")),
         ("units", format!("{header}\n,,,EUR,,\n{rows}")),
         ("empty rows", LOANS.replace("yes\n", "yes\n,,,,,\n  \n")),
@@ -71,6 +72,15 @@ fn the_table_is_the_same_however_a_spreadsheet_saves_it() {
     ] {
         assert_eq!(loans(&text).statements(INPUT), expected, "{name}");
     }
+}
+
+#[test]
+fn a_spreadsheets_other_exports_are_read_or_named() {
+    let text = "\u{FEFF}size\trepaid\r\n1\tyes\r\n7\tno\r\n9\tno\r\n";
+    let sandbox = holding(&[("book.xlsx", "PK")]);
+    sandbox.write("loans.txt", text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    sandbox.stands_for("loans.txt --target repaid", &["size(2, 7).", "pos(repaid(1))."], &[]);
+    sandbox.foil("learn book.xlsx --target repaid").gives(1, "save the sheet as CSV");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Standard SQL: a view for each target, over the user's own tables. It creates nothing but views.
 
 mod branch;
+mod domains;
 mod goals;
 mod predicted;
 mod rules;

@@ -5,11 +5,11 @@ use itertools::Itertools;
 use super::branch::{Branch, Expressed};
 use super::value::{Kind, NO_KEY, Value};
 use super::{RECURSIVE_ALIAS, Script, View};
-use crate::data::{Goal, Label, Pattern, Pred, Term};
+use crate::data::{Goal, Pred, Term};
 use crate::formats::statements::plain;
 
 /// A query's `SELECT` list, and the rest of it.
-type Select = (Vec<Value>, Branch);
+pub(super) type Select = (Vec<Value>, Branch);
 
 impl Script<'_> {
     /// Defines the view unless that has been done.
@@ -74,68 +74,6 @@ impl Script<'_> {
         };
         self.unfold(&goal, branch)?.into_iter().map(|branch| select(self, branch)).collect()
     }
-
-    /// If the variable is an argument of the view that has no value yet, lets it range over its type.
-    pub(super) fn enumerate(&mut self, var: usize, branch: &mut Branch) -> Expressed<()> {
-        let Some(ty) = branch.asked(var) else { return Ok(()) };
-        let ty = ty.ok_or("a rule holds for any value of an argument, and no mode gives that argument a type")?;
-        let goal = Goal { name: ty, args: vec![Pattern::Var(var)] };
-        if self.stored.contains_key(&goal.pred()) {
-            return self.join_facts(&goal, branch).map(drop);
-        }
-        let view = self.domains.get(&ty).cloned().map_or_else(|| self.domain(ty), Ok)?;
-        self.join_view(&view, &goal, branch, None).map(drop)
-    }
-
-    /// A view of a type's constants: those in its argument positions, and those of a unary predicate with its name.
-    fn domain(&mut self, ty: Term) -> Expressed<View> {
-        let typed = self.export.modes.iter().flat_map(|mode| (0..mode.template.args.len()).map(|at| (mode.pred(), at)));
-        let positions =
-            typed.filter(|&(pred, at)| self.type_at(pred, at) == Some(ty)).chain([(Pred { name: ty, arity: 1 }, 0)]);
-        let (mut selects, mut listed) = (Vec::new(), Vec::new());
-        for (pred, at) in positions.unique().collect_vec() {
-            let Some(own) = self.export.problem.predicates.get(&pred) else { continue };
-            if !self.stored.contains_key(&pred) {
-                let tables = Label::ALL.map(Some).into_iter().chain([None]).map(|label| own.table(label));
-                listed.extend(tables.flat_map(|table| table.relation().rows()).map(|row| &row[at..=at]));
-                continue;
-            }
-            let mut branch = Branch::default();
-            let first = branch.new_variables(pred.arity);
-            let goal = Goal { name: pred.name, args: (first..first + pred.arity).map(Pattern::Var).collect() };
-            if self.join_facts(&goal, &mut branch)? {
-                selects.push((vec![self.needed(&goal.args[at], &mut branch)?], branch));
-            }
-        }
-        let (name, columns) = (format!("{}_values", plain(ty)), vec![plain(ty)]);
-        let listed = listed.into_iter().unique().collect_vec();
-        let listed_name = if selects.is_empty() { name.clone() } else { format!("{name}_listed") };
-        let listed = (!listed.is_empty()).then(|| self.values_view(&listed_name, columns.clone(), listed));
-        let view = match listed {
-            Some(listed) if selects.is_empty() => listed,
-            listed => {
-                for listed in listed.iter() {
-                    let mut branch = Branch::default();
-                    let goal = Goal { name: ty, args: vec![Pattern::Var(branch.new_variables(1))] };
-                    self.join_view(listed, &goal, &mut branch, None)?;
-                    selects.push((vec![self.needed(&goal.args[0], &mut branch)?], branch));
-                }
-                let view = View::over(
-                    self.new_name(&name),
-                    columns,
-                    &selects.iter().map(|(values, _)| values.clone()).collect_vec(),
-                );
-                self.statements.push(format!(
-                    "CREATE VIEW {} AS\n{};\n",
-                    view.signature(),
-                    union(&selects, &view, false)
-                ));
-                view
-            }
-        };
-        self.domains.insert(ty, view.clone());
-        Ok(view)
-    }
 }
 
 /// PostgreSQL wants exactly the same types in each part of a recursive query.
@@ -143,19 +81,28 @@ fn typed(sql: String, kind: Kind) -> String {
     format!("CAST({sql} AS {})", if kind == Kind::Number { "NUMERIC" } else { "VARCHAR" })
 }
 
-fn select((values, branch): &Select, view: &View, is_recursive: bool) -> String {
+fn items(values: &[Value], view: &View, is_recursive: bool) -> String {
     let item = |(value, column): (&Value, &Value)| {
         let sql = value.as_kind(column.kind);
         if is_recursive { typed(sql, column.kind) } else { sql }
     };
-    format!("SELECT {}{}", values.iter().zip(&view.columns).map(item).join(", "), branch.clauses("\n"))
+    values.iter().zip(&view.columns).map(item).join(", ")
 }
 
-fn union(selects: &[Select], view: &View, is_recursive: bool) -> String {
-    match selects {
+fn select((values, branch): &Select, view: &View, is_recursive: bool) -> String {
+    format!("SELECT {}{}", items(values, view, is_recursive), branch.clauses("\n"))
+}
+
+pub(super) fn union(selects: &[Select], view: &View, is_recursive: bool) -> String {
+    // Facts go in one list, because a database limits how many queries a union may have.
+    let (facts, rules): (Vec<_>, Vec<_>) = selects.iter().partition(|(_, branch)| branch.clauses("").is_empty());
+    let rows =
+        facts.iter().map(|(values, _)| format!("  ({})", items(values, view, is_recursive))).unique().join(",\n");
+    let facts = (!rows.is_empty()).then(|| format!("VALUES\n{rows}"));
+    match rules.iter().map(|each| select(each, view, is_recursive)).chain(facts).collect_vec().as_slice() {
         [] => format!("SELECT {} WHERE 1 = 0", vec!["CAST(NULL AS VARCHAR)"; view.columns.len()].join(", ")),
-        [only] if !is_recursive => select(only, view, false).replacen("SELECT", "SELECT DISTINCT", 1),
-        _ => selects.iter().map(|each| select(each, view, is_recursive)).join("\nUNION\n"),
+        [only] if !is_recursive && !rules.is_empty() => only.replacen("SELECT", "SELECT DISTINCT", 1),
+        queries => queries.join("\nUNION\n"),
     }
 }
 
