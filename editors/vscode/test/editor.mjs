@@ -240,12 +240,12 @@ class Editor {
     await this.keyboard.press("Enter");
   }
 
-  /** Writes the top of the window to docs/images, when FOIL_SCREENSHOTS asks for that. */
-  async photograph(name, height = this.page.viewportSize().height) {
+  /** Writes an area of the window to docs/images, when FOIL_SCREENSHOTS asks for that. */
+  async photograph(name, area = {}) {
     if (!process.env.FOIL_SCREENSHOTS) return;
     // Colours and lenses arrive last.
     await sleep(2000);
-    const clip = { x: 0, y: 0, width: this.page.viewportSize().width, height };
+    const clip = { x: 0, y: 0, ...this.page.viewportSize(), ...area };
     await this.page.screenshot({ path: path.join(repository, "docs", "images", `${name}.png`), clip });
   }
 

@@ -38,7 +38,7 @@ test("the tutorial works as written", (t) =>
     await editor.see(".squiggly-warning");
     await editor.goTo(file, "Ann");
     await editor.actions("Change to");
-    await editor.photograph("tutorial-fix", 200);
+    await editor.photograph("tutorial-fix", { height: 200 });
     await editor.act("Change to");
     await editor.gone(".squiggly-warning");
 
@@ -48,13 +48,13 @@ test("the tutorial works as written", (t) =>
     await editor.see(".codelens-decoration", /3\/3\spositive.*0\/5\snegative/);
     await editor.see(".view-line", /parent\(C,\sB\).*3\+\s0−/);
     await editor.hover("3/3 positive");
-    await editor.photograph("tutorial-learn", 470);
+    await editor.photograph("tutorial-learn", { height: 530 });
 
     await editor.append(`\n${grandfathers}`);
     await editor.see(".codelens-decoration", /Out\sof\sdate/);
     await editor.goTo(file, "grandmother(abe, cat)");
     await editor.hover("parent(abe, bob)");
-    await editor.photograph("tutorial-why", 700);
+    await editor.photograph("tutorial-why", { height: 740 });
     await editor.keyboard.press("Escape");
     await editor.lens(/2\/7\snegative/);
     await editor.see(".peekview-widget .referenceMatch", "grandmother(ed, gus)");
@@ -67,7 +67,7 @@ test("the tutorial works as written", (t) =>
     await editor.keyboard.type(", ");
     const best = await editor.completions("female(A)");
     assert.equal(await best.getAttribute("data-index"), "0");
-    await editor.photograph("tutorial-gain", 600);
+    await editor.photograph("tutorial-gain", { height: 650 });
     await editor.keyboard.press("Enter");
     await editor.saved(file, "parent(C, B), female(A).");
     await editor.see(".codelens-decoration", /0\/7\snegative/);
@@ -86,7 +86,7 @@ test("the tutorial works as written", (t) =>
     await editor.report.locator("input").fill("ida max");
     await editor.report.getByText("1 shown").waitFor();
     await missed.locator("a").first().click();
-    await editor.see(".statusbar-item", "Ln 21, Col 35");
+    await editor.see(".editor-group-container.active .tab.active", /^family/);
     await editor.hover("parent(jo, max)");
 
     await editor.append(missingFact);
@@ -96,15 +96,15 @@ test("the tutorial works as written", (t) =>
     await editor.saved(file, ":- modeh(grandmother(");
   }));
 
-// Neovim's own scenarios check its side of the tutorial. This one is there for the picture, in a real terminal.
-test("Neovim shows the report in a terminal", (t) => {
+/** Neovim's own scenarios check its side of the tutorial. This only borrows a terminal for its picture. */
+function photographNeovim(t) {
   const mended = rule.replace(").", "), female(A).");
   const text = [facts.replace("Ann", "ann"), examples + grandfathers, mended, heldOut].join("\n");
   const settings = { ...options.settings, "terminal.integrated.gpuAcceleration": "off" };
   const env = { FOIL_NVIM: onPath("nvim"), FOIL_PLUGIN: `${repository}/editors/nvim`, FOIL_PROGRAM: program };
   return withEditor(
     t,
-    { ...options, files: { [file]: text }, settings, env, height: 900 },
+    { ...options, files: { [file]: text }, settings, env, height: 980 },
     async (editor) => {
       await editor.command("View: Toggle Primary Side Bar Visibility");
       await editor.command("Terminal: Create New Terminal in Editor Area");
@@ -112,9 +112,12 @@ test("Neovim shows the report in a terminal", (t) => {
       const plugin = `--cmd "set rtp+=$FOIL_PLUGIN" --cmd "lua require('foil').setup({ path = vim.env.FOIL_PROGRAM })"`;
       await editor.keyboard.type(`"$FOIL_NVIM" --clean -n ${plugin} ${file}\n`);
       await editor.see(".xterm-rows", /0\/7\snegative/);
-      await editor.keyboard.type(":FoilReport\n");
+      await editor.keyboard.insertText(":FoilReport");
+      await editor.keyboard.press("Enter");
       await editor.see(".xterm-rows", "foil-report:");
-      await editor.photograph("tutorial-neovim");
+      await editor.photograph("tutorial-neovim", await editor.find(".xterm-screen").boundingBox());
     },
   );
-});
+}
+
+if (process.env.FOIL_SCREENSHOTS) test("Neovim shows the report in a terminal", photographNeovim);

@@ -47,7 +47,7 @@ end
 ---@param encoding 'utf-8'|'utf-16'|'utf-32'
 function M.show(uri, report, encoding)
   local source_window = vim.fn.bufwinid(vim.uri_to_bufnr(uri))
-  local buffer = open("foil-report://" .. vim.uri_to_fname(uri))
+  local buffer = open("foil-report://" .. vim.fn.fnamemodify(vim.uri_to_fname(uri), ":~:."))
   vim.bo[buffer].modifiable = true
   vim.api.nvim_buf_set_lines(buffer, 0, -1, true, vim.split(report.text, "\n"))
   vim.bo[buffer].modifiable = false

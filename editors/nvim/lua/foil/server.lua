@@ -57,7 +57,11 @@ local function config(path)
     end
   end, views)
   -- Whatever the user gave to `vim.lsp.config("foil", …)` or to "*" applies too.
-  vim.lsp.config("foil", { cmd = { path, "lsp" }, commands = commands })
+  vim.lsp.config("foil", {
+    cmd = { path, "lsp" },
+    commands = commands,
+    handlers = { ["window/showMessage"] = require("foil.message").show },
+  })
   return vim.lsp.config.foil
 end
 
