@@ -79,6 +79,25 @@ return function(test)
     expect(text:find("foil:begin.*:%- .*red"), text)
   end)
 
+  local popper = {
+    ["my task/bias.pl"] = "head_pred(ripe, 1).  body_pred(red, 1).",
+    ["my task/bk.pl"] = "red(plum).",
+    ["my task/exs.pl"] = "pos(ripe(plum)).  neg(ripe(lime)).",
+  }
+  test("another system's problem is imported, twice, with nothing replaced", popper, function(editor)
+    editor:command("FoilImport my task")
+    editor:await(editor.text, "modeh(ripe(")
+    editor:command("FoilLearn")
+    editor:await(editor.text, "ripe(A) :- red(A).")
+    editor:command("write | enew")
+    local first = editor:lua([[return vim.fn.expand("#:.")]])
+
+    editor:command("FoilImport my\\ task/")
+    editor:await(editor.text, "modeh(ripe(")
+    expect(not editor:text():find("foil:begin"), editor:text())
+    expect(editor:file(first):find("foil:begin"), editor:file(first))
+  end)
+
   test("a buffer with no name asks for one, and then learns", {}, function(editor)
     editor:append("red(a).  pos(ripe(a)).  neg(ripe(b)).")
     editor:command("setfiletype foil | FoilLearn")

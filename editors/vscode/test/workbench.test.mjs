@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import * as path from "node:path";
+import { DatabaseSync } from "node:sqlite";
 import { test } from "node:test";
 import { copiesOf, eventually, withEditor } from "./editor.mjs";
 
@@ -65,4 +66,22 @@ test("a table becomes a problem that learns", (t) =>
     await editor.see(".tab.active", "fruit.foil");
     await editor.command("Foil: Learn Rules");
     assert.match(await editor.saved("fruit.foil", "foil:end"), /table_file\(.*fruit\.csv[^]*:- .*red/);
+  }));
+
+test("a database picked from the palette becomes a problem that learns", (t) =>
+  withEditor(t, {}, async (editor) => {
+    const file = path.join(editor.folder, "shop.db");
+    const database = new DatabaseSync(file);
+    database.exec("CREATE TABLE fruit (id INTEGER PRIMARY KEY, colour TEXT, size TEXT, ripe TEXT)");
+    for (const row of fixtures("fruit.csv")["fruit.csv"].trim().split("\n").slice(1)) {
+      database.prepare("INSERT INTO fruit VALUES (NULL, ?, ?, ?)").run(...row.split(","));
+    }
+    database.close();
+
+    await editor.command("Foil: Create a Foil Problem from Data");
+    await editor.pick("A file");
+    await editor.pick("shop.db");
+    await editor.pick("fruit.ripe");
+    await editor.lens("Learn rules");
+    assert.match(await editor.saved("shop.foil", "foil:end"), /foil:begin[^]*:- .*red/);
   }));
