@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use crate::data::{Pred, Term};
 use crate::evaluate::{ClassMatrix, Confusion, CrossValidation, Evaluation};
+use crate::learn::Note;
 
 pub struct Scores {
     /// `training`, `held-out` or `cross-validation`.
@@ -31,6 +32,9 @@ const FIGURES: [(&str, Figure); 5] = [
 impl Scores {
     pub fn of(name: &'static str, evaluation: &Evaluation) -> Scores {
         let closed_world = evaluation.examples.closed_world.map(|world| {
+            if !evaluation.examples.class_places.is_empty() {
+                return Note::OtherClasses.to_string();
+            }
             let sample = if world.sampled { format!("a sample of the {}", world.total) } else { "those".into() };
             format!("The negatives are {sample} of the closed world.")
         });

@@ -4,9 +4,9 @@ use std::fmt::{self, Display, Formatter};
 
 use itertools::Itertools;
 
-use super::ClosedWorld;
-use crate::data::{Goal, Pred};
-use crate::problem::Mode;
+use super::{ClosedWorld, Examples};
+use crate::data::{Goal, Label, Pred};
+use crate::problem::{Mode, Problem};
 
 /// Displays as a sentence or two, on one line.
 #[derive(Clone, Debug)]
@@ -60,6 +60,19 @@ pub enum Note {
     NotWorthIt {
         unused: Vec<Mode>,
     },
+}
+
+impl Note {
+    /// What is missing from a target's examples, or where its negatives come from if no file lists them.
+    pub fn on_examples(problem: &Problem, target: Pred, examples: &Examples) -> Option<Note> {
+        let listed = problem.predicates.get(&target).map_or(0, |predicate| predicate.table(Some(Label::Neg)).len());
+        match examples.closed_world {
+            _ if examples.positives.is_empty() => Some(Note::NoPositives),
+            _ if examples.negatives.is_empty() => Some(Note::NoNegatives),
+            Some(_) if !examples.class_places.is_empty() => Some(Note::OtherClasses),
+            world => world.map(|world| Note::ClosedWorld { world, listed, used: examples.negatives.len() }),
+        }
+    }
 }
 
 impl Display for Note {

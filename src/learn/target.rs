@@ -12,7 +12,7 @@ use super::language::Setup;
 use super::search::Watch;
 use super::task::{Case, Examples, Row};
 use super::{Counts, Note, Step, Theory, TheoryRule, programs};
-use crate::data::{Clause, Goal, Label, Relation, Term};
+use crate::data::{Clause, Goal, Relation, Term};
 use crate::problem::{Sign, Slot};
 use crate::prove::Interrupt;
 
@@ -146,13 +146,7 @@ pub(super) fn learn(setup: Setup, watch: &Watch) -> Theory {
 
 fn assumptions(setup: Setup, examples: &Examples, draft: &Draft) -> Vec<Note> {
     let problem = setup.program.problem();
-    let listed = problem.predicates.get(&setup.target).map_or(0, |target| target.table(Some(Label::Neg)).len());
-    let mut notes = Vec::from_iter(match examples.closed_world {
-        _ if examples.positives.is_empty() => Some(Note::NoPositives),
-        _ if examples.negatives.is_empty() => Some(Note::NoNegatives),
-        Some(_) if !examples.class_places.is_empty() => Some(Note::OtherClasses),
-        world => world.map(|world| Note::ClosedWorld { world, listed, used: examples.negatives.len() }),
-    });
+    let mut notes = Vec::from_iter(Note::on_examples(problem, setup.target, examples));
     notes.extend(setup.bias.inferred.then_some(Note::InferredModes));
     let called = draft.clauses.iter().flat_map(super::called_by).unique();
     notes.extend(called.filter(|pred| *pred != setup.target && problem.targets.contains(pred)).map(Note::UsesTarget));

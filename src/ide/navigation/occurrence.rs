@@ -105,10 +105,11 @@ impl Reader<'_> {
     fn goal(&mut self, node: &Node, extra: usize) {
         let Some((pred, _, args)) = node.as_call() else { return self.data(node, Role::Use) };
         self.name(node, extra, Role::Use);
-        let is_own = self.problem.predicates.contains_key(&pred);
+        let is_built_in = extra == 0 && !self.problem.predicates.contains_key(&pred);
+        let called: Vec<_> = if is_built_in { goal_arguments(pred).collect() } else { Vec::new() };
         for (position, arg) in args.iter().enumerate() {
-            match goal_arguments(pred).find(|&(at, _)| at == position && !is_own && extra == 0) {
-                Some((_, extra)) => self.goal(arg, extra),
+            match called.iter().find(|&&(at, _)| at == position) {
+                Some(&(_, extra)) => self.goal(arg, extra),
                 None => self.data(arg, Role::Use),
             }
         }

@@ -115,7 +115,7 @@ fn examples(section: &Section) -> Markup {
         }
         .examples {
             table {
-                thead { tr { @for name in ["Result", "Label", "Example and reason", "Rules", "Source"] { th { (name) } } } }
+                thead { tr { th { "Result" } th.extra { "Label" } th { "Example" } th.extra { "Rules" } th { "Source" } } }
                 tbody { @for (at, each) in section.examples.iter().enumerate() { (example(each, at == 0)) } }
             }
         }
@@ -130,10 +130,10 @@ fn example(example: &Example, is_open: bool) -> Markup {
     };
     html! {
         tr data-outcome=(example.outcome.name()) {
-            td.tight.(tone) { (example.outcome.name()) }
-            td.tight { (example.label.name()) }
+            td.result.(tone) { (example.outcome.name()) }
+            td.tight.extra { (example.label.name()) }
             td { details open[is_open] { summary { code { (example.atom) } } "\n" .reason { code { (example.reason) } } } }
-            td.tight { (example.rules.iter().take(5).join(", ")) @if example.rules.len() > 5 { ", …" } }
+            td.tight.extra { (example.rules.iter().take(5).join(", ")) @if example.rules.len() > 5 { ", …" } }
             td.tight.faint { @if let Some(source) = &example.link { (link(source)) } }
         }
     }
@@ -158,11 +158,11 @@ fn step(step: &Step) -> Markup {
             code { (step.rule) }
             span.faint { " covers " (step.counts.positives) " positive, " (step.counts.negatives) " negative" }
             table {
-                tr { th { "Candidate" } th.number colspan="2" { "Gain in bits" } th.number { "Positive" } th.number { "Negative" } }
+                tr { th { "Candidate" } th.extra {} th.number { "Gain" } th.number { "Pos" } th.number { "Neg" } }
                 @for candidate in &step.candidates {
                     tr.chosen[candidate.is_chosen] {
                         td { code { (candidate.goals) } @if candidate.is_chosen { span.faint { " · chosen" } } }
-                        td.tight { (bar("faint", candidate.gain / best)) }
+                        td.tight.extra { (bar("faint", candidate.gain / best)) }
                         td.tight.number { (format!("{:.3}", candidate.gain)) }
                         td.tight.number { (candidate.counts.positives) }
                         td.tight.number { (candidate.counts.negatives) }

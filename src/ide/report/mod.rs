@@ -141,15 +141,13 @@ impl Section {
 /// What a reader needs to know before trusting the figures.
 fn notes(problem: &Problem, evaluations: &[&Evaluation]) -> Vec<String> {
     let Evaluation { target, examples, rules, .. } = evaluations[0];
-    let listed = problem.predicates.get(target).map_or(0, |predicate| predicate.table(Some(Label::Neg)).len());
-    let closed_world =
-        examples.closed_world.map(|world| Note::ClosedWorld { world, listed, used: examples.negatives.len() });
+    let source = Note::on_examples(problem, *target, examples).map(|note| note.to_string());
     let unknown = evaluations.iter().filter_map(|evaluation| {
         let ((example, why), count) = (evaluation.first_unknown()?, evaluation.theory.unknown);
         Some(format!("Unknown results count as not covered. There are {count}; the first is {example}, since {why}."))
     });
     let no_rules = rules.is_empty().then(|| format!("{target} has no rules yet, so nothing is covered."));
-    no_rules.into_iter().chain(closed_world.map(|note| note.to_string())).chain(unknown).collect()
+    no_rules.into_iter().chain(source).chain(unknown).collect()
 }
 
 impl RuleRow {

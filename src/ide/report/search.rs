@@ -77,6 +77,8 @@ fn step(step: &learn::Step) -> Step {
         counts: candidate.counts,
         is_chosen: step.chosen == Some(at),
     });
+    // Thresholds that differ may be printed alike.
+    let candidates = candidates.unique_by(|candidate| (candidate.goals.clone(), candidate.is_chosen));
     Step { rule: rule_so_far(step, &[]), counts: step.counts, candidates: candidates.collect() }
 }
 

@@ -16,6 +16,9 @@ pub fn complete(cx: &Context, params: &CompletionParams, takes_snippets: bool) -
             .map(|(before, after)| format!("{before}{}{after}", label.replace('\\', "\\\\").replace('$', "\\$")));
         CompletionItem {
             kind: Some(item_kind(kind)),
+            // An editor shows `detail` only for the selected item, and a ranking needs every figure.
+            label_details: (kind == CompletionKind::Literal)
+                .then(|| CompletionItemLabelDetails { detail: None, description: Some(detail.clone()) }),
             detail: Some(detail).filter(|detail| !detail.is_empty()),
             documentation: markdown(help),
             sort_text: Some(format!("{rank:06}")),
