@@ -1,11 +1,12 @@
 //! Learning and checking large files.
 
+use std::io::Write;
 use std::path::Path;
 use std::process::Command;
 
 use crate::Group;
 use crate::inputs::{folder_with, hospital};
-use crate::measure::{duration, figure, foil, output, ratio, row, time, time_and_peak};
+use crate::measure::{duration, figure, foil, output, ratio, row, seconds, time, time_and_peak};
 
 pub const GROUPS: &[Group] = &[("command-line/million", million), ("command-line/ten-million", ten_million)];
 
@@ -52,19 +53,22 @@ fn ten_million() {
 
     let [(one, one_rules), (two, two_rules)] = ["1", "2"].map(|threads| {
         let mut rules = String::new();
-        (crate::measure::seconds(|| rules = output(foil(folder.path(), LEARN).args(["--threads", threads]))), rules)
+        (seconds(|| rules = output(foil(folder.path(), LEARN).args(["--threads", threads]))), rules)
     });
     let is_met = one >= 1.7 * two && one_rules == two_rules;
     row("one thread / two", &ratio(one, two), "at least 1.7×, same rules", is_met);
 
     let mut file = std::fs::File::options().append(true).open(folder.path().join("a.foil")).unwrap();
-    std::io::Write::write_all(&mut file, two_rules.as_bytes()).unwrap();
+    file.write_all(two_rules.as_bytes()).unwrap();
     held_out_accuracy(folder.path());
 }
 
 fn held_out_accuracy(folder: &Path) {
     let scores: serde_json::Value =
         serde_json::from_str(&output(&mut foil(folder, &["eval", "a.foil", "--json"]))).unwrap();
-    let mcc = scores.pointer("/targets/0/test/mcc").and_then(|mcc| mcc.as_f64()).unwrap_or_else(|| panic!("{scores}"));
+    let mcc = scores
+        .pointer("/targets/0/sets/1/theory/mcc")
+        .and_then(|mcc| mcc.as_f64())
+        .unwrap_or_else(|| panic!("{scores}"));
     row("held-out MCC", &format!("{mcc:.3}"), "at least 0.99", mcc >= 0.99);
 }

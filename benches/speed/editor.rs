@@ -65,8 +65,7 @@ fn typing() {
         while client.inbox.iter().all(|message| message["method"] != "workspace/applyEdit") {
             times.extend(type_a_fact(&mut client, fact));
         }
-        client.accept_edit();
-        client.message();
+        client.finish_learning();
     }
     compare("the same while learning runs", [percentile_95(times), idle[1]]);
 }
@@ -120,9 +119,12 @@ fn learning_again() {
         client.open(FILE, &text);
         client.learn(FILE);
     });
-    let unchanged = seconds(|| _ = client.learn(FILE));
-    client.replace(FILE, "\npos(", "\nneg(");
-    let changed = seconds(|| _ = client.learn(FILE));
+    let (mut unchanged, mut changed) = (f64::INFINITY, f64::INFINITY);
+    for _ in 0..3 {
+        unchanged = unchanged.min(seconds(|| _ = client.learn(FILE)));
+        client.replace(FILE, "\npos(", "\nneg(");
+        changed = changed.min(seconds(|| _ = client.learn(FILE)));
+    }
     figure("opening and learning", &duration(first));
     // Reloading or reindexing would show as the gap between these two.
     row("after changing one example / nothing", &ratio(changed, unchanged), "at most 1.3×", changed <= 1.3 * unchanged);

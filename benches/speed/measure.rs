@@ -31,8 +31,8 @@ pub fn seconds(work: impl FnOnce()) -> f64 {
 /// The least of up to five tries, and of fewer once they have taken a second.
 pub fn best(mut attempt: impl FnMut() -> f64) -> f64 {
     let start = Instant::now();
-    let more = (1..5).map_while(|_| (start.elapsed().as_secs() < 1).then(&mut attempt)).reduce(f64::min);
-    more.unwrap_or(f64::INFINITY)
+    let first = attempt();
+    (1..5).map_while(|_| (start.elapsed().as_secs() < 1).then(&mut attempt)).fold(first, f64::min)
 }
 
 pub fn percentile_95(mut times: Vec<f64>) -> f64 {

@@ -1,9 +1,11 @@
 //! Problems unlike the hospital, each at a tenth of its size and in full.
 
+use std::process::Command;
+
 use crate::Group;
 use crate::editor::{FILE, opened, type_a_fact};
 use crate::inputs::{csv, folder_with, hospital};
-use crate::measure::{foil, growth, percentile_95, time};
+use crate::measure::{best, foil, growth, output, percentile_95, seconds, time};
 
 pub const GROUPS: &[Group] = &[
     ("shapes/predicates", predicates),
@@ -14,8 +16,14 @@ pub const GROUPS: &[Group] = &[
     ("shapes/long-line", long_line),
 ];
 
-fn run(command: &str, text: &str) -> f64 {
-    time(&mut foil(folder_with(FILE, text).path(), &[command, FILE]))
+/// A time counts only if the result is right.
+fn run(command: &mut Command, expected: &str) -> f64 {
+    let check = |printed: String| assert!(printed.contains(expected), "no {expected:?} in:\n{printed}");
+    best(|| seconds(|| check(output(command))))
+}
+
+fn learn(text: &str, expected: &str) -> f64 {
+    run(&mut foil(folder_with(FILE, text).path(), &["learn", FILE]), expected)
 }
 
 fn keystroke(text: &str) -> f64 {
@@ -38,13 +46,14 @@ fn predicates() {
         }
         text + ":- modeh(wanted(+thing)).\n"
     };
-    growth("learn, predicates", 100, |count| run("learn", &problem(count)));
+    growth("learn, predicates", 100, |count| learn(&problem(count), "wanted(A) :- p9(A)."));
     growth("keystroke, predicates", 100, |count| keystroke(&problem(count)));
 }
 
 fn wide_table() {
     growth("learn, columns", 100, |columns| {
-        time(&mut foil(folder_with("a.csv", &csv(2000, columns)).path(), &["learn", "a.csv", "--target", "label"]))
+        let folder = folder_with("a.csv", &csv(2000, columns));
+        run(&mut foil(folder.path(), &["learn", "a.csv", "--target", "label"]), "c1(A, k1)")
     });
 }
 
@@ -57,7 +66,7 @@ fn hub() {
             text += &format!("link(n{node}, hub). link(n{node}, m{}).\n", node % 10);
             text += &example(node % 10 < 3, format!("wanted(n{node})"));
         }
-        run("learn", &(text + "red(m0). red(m1). red(m2).\n"))
+        learn(&(text + "red(m0). red(m1). red(m2).\n"), "wanted(A) :- link(A, B), red(B).")
     });
 }
 
@@ -65,7 +74,8 @@ fn deep_recursion() {
     growth("eval, depth", 10_000, |depth| {
         let mut text: String = (0..depth).map(|node| format!("next(n{node}, n{}).\n", node + 1)).collect();
         text += &format!("goal(n{depth}).\nreaches(A) :- goal(A).\nreaches(A) :- next(A, B), reaches(B).\n");
-        run("eval", &(text + "pos(reaches(n0)). neg(reaches(elsewhere)).\n"))
+        let folder = folder_with(FILE, &(text + "pos(reaches(n0)). neg(reaches(elsewhere)).\n"));
+        run(&mut foil(folder.path(), &["eval", FILE, "--json"]), "\"mcc\": 1.0")
     });
 }
 
@@ -75,12 +85,14 @@ fn closed_world() {
         let mut text = String::from(":- modeh(grandparent(+person, +person)). :- modeb(parent(?person, ?person)).\n");
         text.extend((2..count).map(|child| format!("parent(p{}, p{child}).\n", child / 2)));
         text.extend((4..count).map(|child| example(true, format!("grandparent(p{}, p{child})", child / 4))));
-        run("learn", &text)
+        learn(&text, &format!("1 rule covers {0}/{0} positive, 0/", count - 4))
     });
 }
 
 fn long_line() {
     let line = |facts| hospital(facts).replace('\n', " ");
-    growth("check, facts on one line", 100_000, |facts| run("check", &line(facts)));
+    growth("check, facts on one line", 100_000, |facts| {
+        time(&mut foil(folder_with(FILE, &line(facts)).path(), &["check", FILE]))
+    });
     growth("keystroke, facts on one line", 100_000, |facts| keystroke(&line(facts)));
 }

@@ -23,6 +23,7 @@ pub use report::MAX_PER_CODE;
 use report::Report;
 pub use spelling::closest;
 pub use statements::setting_meant;
+pub use theory::why_breached;
 
 use crate::problem::Problem;
 use crate::prove::{Interrupt, Program};

@@ -10,6 +10,8 @@ mod stale_block;
 mod subsumed;
 mod unsafe_negation;
 
+pub use mode_breach::why_breached;
+
 use super::Check::{self, Judged, Quick, Slow};
 
 pub(super) const CHECKS: &[Check] = &[

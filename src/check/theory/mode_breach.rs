@@ -1,7 +1,7 @@
 //! A rule that the modes do not allow, so that the learner could never find it.
 
 use crate::check::{Diagnostic, Report, edits, unread};
-use crate::data::Term;
+use crate::data::{Pred, Term};
 use crate::problem::{Breach, Fault, Problem, Rule, conform};
 use crate::prove::is_builtin;
 
@@ -19,15 +19,28 @@ pub fn check(problem: &Problem, report: &mut Report) {
 }
 
 fn diagnose(problem: &Problem, rule: &Rule, breach: Breach) -> Option<Diagnostic> {
-    let goal = breach.goal.map_or(&rule.clause.head, |at| &rule.clause.body[at]);
-    let pred = goal.negated().map_or(goal.pred(), |inner| inner.pred());
+    let pred = called(rule, &breach);
     let declared =
         breach.mode.map(|at| if breach.goal.is_some() { &problem.body_modes[at] } else { &problem.head_modes[at] });
+    // An undefined predicate has a diagnostic of its own.
+    if breach.fault == Fault::NoMode && !problem.defines(pred) && !is_builtin(pred) {
+        return None;
+    }
+    let why = why_breached(rule, &breach);
+    let diagnostic =
+        Diagnostic::warning("mode-breach", rule.goal_place(breach.goal), format!("this rule cannot be learned: {why}"));
+    Some(
+        diagnostic
+            .with_related(declared.map(|declared| declared.place.at(declared.atom_span)), "the closest mode")
+            .with_fix(breach.remedy.map(|mode| edits::add_body_mode(problem, &mode))),
+    )
+}
+
+/// What is wrong with the goal at fault, as the end of a sentence.
+pub fn why_breached(rule: &Rule, breach: &Breach) -> String {
     let name = |var: usize| rule.name_of(var);
-    let why = match breach.fault {
-        // An undefined predicate has a diagnostic of its own.
-        Fault::NoMode if !problem.defines(pred) && !is_builtin(pred) => return None,
-        Fault::NoMode => format!("no mode allows this use of `{pred}`"),
+    match breach.fault {
+        Fault::NoMode => format!("no mode allows this use of `{}`", called(rule, breach)),
         Fault::Unbound { var, ty: Some(ty) } => {
             format!("nothing supplies the `{ty}` in `{}` before this goal", name(var))
         }
@@ -38,14 +51,12 @@ fn diagnose(problem: &Problem, rule: &Rule, breach: Breach) -> Option<Diagnostic
         }
         Fault::NeedsConstant { var } => format!("`{}` stands where the mode asks for a constant", name(var)),
         Fault::NeedsVariable { constant, ty } => format!("`{constant}` is a constant, but no mode has `#{ty}`"),
-    };
-    let diagnostic =
-        Diagnostic::warning("mode-breach", rule.goal_place(breach.goal), format!("this rule cannot be learned: {why}"));
-    Some(
-        diagnostic
-            .with_related(declared.map(|declared| declared.place.at(declared.atom_span)), "the closest mode")
-            .with_fix(breach.remedy.map(|mode| edits::add_body_mode(problem, &mode))),
-    )
+    }
+}
+
+fn called(rule: &Rule, breach: &Breach) -> Pred {
+    let goal = breach.goal.map_or(&rule.clause.head, |at| &rule.clause.body[at]);
+    goal.negated().map_or(goal.pred(), |inner| inner.pred())
 }
 
 #[cfg(test)]

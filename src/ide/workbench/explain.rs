@@ -7,8 +7,9 @@ use itertools::Itertools;
 use super::Reply;
 use super::figures::{TRAINING, counted};
 use super::theory_rule::{TheoryRule, goal_text, rule_at};
+use crate::check::why_breached;
 use crate::data::Clause;
-use crate::ide::{Snapshot, Tally, diagnostics};
+use crate::ide::{Snapshot, Tally};
 use crate::learn::{self, Counts, Run, Theory};
 use crate::problem::{Problem, conform};
 use crate::prove::Program;
@@ -30,13 +31,9 @@ pub fn explain(snapshot: &Snapshot, offset: u32) -> Option<Reply> {
 fn breach(snapshot: &Snapshot, TheoryRule { rule, .. }: TheoryRule) -> Option<String> {
     let bias = snapshot.bias()?;
     let breach = conform(&rule.clause, &bias.heads, &bias.body).err()?;
-    let place = rule.goal_place(breach.goal);
     let goal = goal_text(rule, breach.goal.map_or(&rule.clause.head, |at| &rule.clause.body[at]));
-    let marked = diagnostics::quick(snapshot).iter().find(|found| found.code == "mode-breach" && found.place == place);
-    Some(match marked.and_then(|found| found.message.split_once(": ")) {
-        Some((_, why)) => format!("at {goal}, {why}"),
-        None => format!("the {}modes do not allow {goal}", if bias.inferred { "inferred " } else { "" }),
-    })
+    let under = if bias.inferred { " under the inferred modes" } else { "" };
+    Some(format!("at {goal}, {}{under}", why_breached(rule, &breach)))
 }
 
 fn limit(problem: &Problem, clause: &Clause, Counts { positives, negatives }: Counts) -> Option<String> {
