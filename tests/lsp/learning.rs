@@ -210,3 +210,35 @@ fn a_runs_reasons_are_marked_until_their_fix_is_taken() {
     assert!(client.text(FILE).contains("ripe(A) :- red(A)."));
     assert!(client.diagnostics(FILE).is_empty());
 }
+
+#[test]
+fn a_limit_that_shuts_the_answer_out_is_marked_and_can_be_raised() {
+    let examples = "pos(twohop(a, c)). neg(twohop(c, a)). neg(twohop(a, b)). neg(twohop(b, c)). neg(twohop(a, a)).";
+    let mut client =
+        opened(&format!(":- set(max_vars, 2). :- set(negation, false).\nroad(a, b). road(b, c).\n{examples}\n"));
+    assert!(client.learn(FILE).contains("no rule"));
+    let range = client.diagnostic(FILE, "limit-reached")["range"].take();
+    let params = json!({"textDocument": {"uri": client.uri(FILE)}, "range": range, "context": {"diagnostics": []}});
+    let fix = client.request("textDocument/codeAction", params)[0].take();
+    assert_eq!(fix["title"], "Set `max_vars` to 4");
+    client.apply(&fix["edit"]);
+    assert!(client.learn(FILE).contains("1/1 positive, 0/4 negative"));
+}
+
+#[test]
+fn the_time_limit_is_named_in_the_message_the_block_and_a_mark() {
+    let mut client = opened(&endless().replace("time_limit, 100000", "time_limit, 0.05"));
+    assert!(client.learn(FILE).contains("stopped by the time limit"));
+    assert!(client.text(FILE).contains("stopped by the time limit"));
+    client.diagnostic(FILE, "time-limit");
+}
+
+#[test]
+fn the_editor_and_the_command_line_write_the_same_text() {
+    let mut client = opened(FAMILY);
+    client.learn(FILE);
+    client.write("b.foil", FAMILY);
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_foil"));
+    assert!(command.args(["learn", "--write"]).arg(client.path("b.foil")).output().unwrap().status.success());
+    assert_eq!(std::fs::read_to_string(client.path("b.foil")).unwrap(), client.text(FILE));
+}
