@@ -23,10 +23,15 @@ document.querySelectorAll("section").forEach(makeSearchable);
 const host = globalThis;
 const editor = host.acquireVsCodeApi?.();
 
-document.addEventListener("click", (event) => {
+/** @param {MouseEvent} event */
+function followLink(event) {
   const link = event.target instanceof Element ? event.target.closest("a") : null;
   if (!link || !editor) return;
   event.preventDefault();
+  // VS Code's own listener would scroll to the top, as for any link to "#".
+  event.stopPropagation();
   const { uri, line, character } = link.dataset;
   editor.postMessage({ uri, line: Number(line), character: Number(character) });
-});
+}
+
+document.addEventListener("click", followLink, { capture: true });
