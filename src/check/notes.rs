@@ -34,6 +34,7 @@ pub fn from_notes(problem: &Problem, theory: &Theory) -> Vec<Diagnostic> {
             Note::NotWorthIt { unused } if !unused.is_empty() => {
                 offer(Diagnostic::info("unused-predicate", target, message), unused)
             }
+            Note::Skipped { for_memory: false, .. } => Diagnostic::warning("join-skipped", target, message),
             Note::Skipped { .. } => Diagnostic::warning("join-skipped", setting("memory_limit"), message)
                 .with_fix(raise("memory_limit", problem.settings.memory_limit as f64)),
             _ => continue,

@@ -53,18 +53,11 @@ impl Index {
     }
 
     /// As [`Index::get`], with the key's terms given by position.
-    #[inline]
+    #[inline(always)]
     pub fn probe(&self, key: impl Fn(usize) -> Term) -> Rows<'_> {
         let group = match &self.groups {
             Groups::Direct(base) => key(0).number().wrapping_sub(*base) as usize,
-            Groups::Hashed(table) => {
-                let holds_key = |&group: &u32| {
-                    let row = &self.cells[self.starts[group as usize] as usize * self.arity..];
-                    self.columns.iter().enumerate().all(|(position, &column)| row[column] == key(position))
-                };
-                let hash = hash_terms((0..self.columns.len()).map(&key));
-                table.find(hash, holds_key).map_or(self.starts.len(), |&group| group as usize)
-            }
+            Groups::Hashed(table) => self.hashed_group(table, key),
         };
         match self.starts.get(group..group + 2) {
             Some(&[start, end]) => {
@@ -73,6 +66,16 @@ impl Index {
             }
             _ => Rows::new(&[], self.arity, 0),
         }
+    }
+
+    #[inline(never)]
+    fn hashed_group(&self, table: &HashTable<u32>, key: impl Fn(usize) -> Term) -> usize {
+        let holds_key = |&group: &u32| {
+            let row = &self.cells[self.starts[group as usize] as usize * self.arity..];
+            self.columns.iter().enumerate().all(|(position, &column)| row[column] == key(position))
+        };
+        let hash = hash_terms((0..self.columns.len()).map(&key));
+        table.find(hash, holds_key).map_or(self.starts.len(), |&group| group as usize)
     }
 
     /// The number of distinct keys.
@@ -88,7 +91,7 @@ fn direct_groups(rows: &Rows, columns: &[usize]) -> Option<Grouping> {
     let numbers = || rows.clone().map(|row| row[column].number());
     let (low, high) = numbers().fold((u32::MAX, 0), |(low, high), number| (low.min(number), high.max(number)));
     let slots = high.checked_sub(low)? as usize + 1;
-    (slots <= rows.len() * SLOTS_PER_ROW + 2048)
+    (slots <= rows.len() * SLOTS_PER_ROW + 8192)
         .then(|| (Groups::Direct(low), slots, numbers().map(|number| number - low).collect()))
 }
 

@@ -18,7 +18,7 @@ pub use note::Note;
 pub use task::{Bias, ClosedWorld, Examples};
 pub use theory::{Candidate, Counts, Step, Stop, Theory, TheoryRule};
 
-use crate::data::{Clause, OrderedMap, OrderedSet, Pattern, Pred};
+use crate::data::{OrderedMap, OrderedSet, Pred};
 use crate::prove::{Interrupt, Program};
 use language::Setup;
 
@@ -54,7 +54,7 @@ pub fn learn(program: &Program, targets: &[Pred], run: &Run) -> Vec<Theory> {
         let mut calls = OrderedMap::<Pred, OrderedSet<Pred>>::default();
         for (&pred, predicate) in &problem.predicates {
             let staying = predicate.rules.iter().filter(|rule| !(rule.learned && targets.contains(&pred)));
-            calls.insert(pred, staying.flat_map(|rule| called_by(&rule.clause)).collect());
+            calls.insert(pred, program.called_by(staying.flat_map(|rule| &rule.clause.body)));
         }
         let learn_one = |(done, &target): (usize, &Pred)| {
             let progress = |fraction: f64, rules: usize| {
@@ -64,22 +64,14 @@ pub fn learn(program: &Program, targets: &[Pred], run: &Run) -> Vec<Theory> {
             let setup =
                 Setup { program, bias, target, forbidden: &callers(&calls, target), interrupt, reads_outputs: false };
             let theory = target::learn(setup, &search::Watch { progress: &progress, trace: run.trace });
-            calls.entry(target).or_default().extend(theory.rules.iter().flat_map(|rule| called_by(&rule.clause)));
+            calls
+                .entry(target)
+                .or_default()
+                .extend(program.called_by(theory.rules.iter().flat_map(|rule| &rule.clause.body)));
             theory
         };
         targets.iter().enumerate().map(learn_one).collect()
     })
-}
-
-/// Whatever in the body could be a call, at any depth.
-fn called_by(clause: &Clause) -> Vec<Pred> {
-    let (mut called, mut pending) = (Vec::new(), clause.body.clone());
-    while let Some(goal) = pending.pop() {
-        called.push(goal.pred());
-        let inner = goal.args.iter().filter(|arg| matches!(arg, Pattern::Compound(..)) || goal.negated().is_some());
-        pending.extend(inner.map(crate::data::Goal::from_pattern));
-    }
-    called
 }
 
 /// The other predicates that depend on `target`. Calling one from its rules would close a cycle.

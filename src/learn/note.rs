@@ -47,6 +47,8 @@ pub enum Note {
     },
     /// The result is imperfect, and the closed world may be to blame.
     TooFewPositives,
+    /// Predicates with a mode that could not be used, because their rules depend on this target.
+    WouldCycle(Vec<Pred>),
     /// A setting that refused candidates, and its value.
     Limit {
         key: &'static str,
@@ -55,6 +57,8 @@ pub enum Note {
     /// A rule that was not searched further, because its join is too large.
     Skipped {
         rule: String,
+        /// Whether it was `memory_limit` that refused it.
+        for_memory: bool,
     },
     /// The search ended by itself, and no more rules were worth their length.
     NotWorthIt {
@@ -123,10 +127,15 @@ impl Display for Note {
                 f,
                 "If more is true than is listed, the closed world counts that as negative. List all the positives, or add negatives."
             ),
+            Note::WouldCycle(preds) => write!(
+                f,
+                "Not used, because they depend on this target and would close a cycle: {}.",
+                preds.iter().join(", ")
+            ),
             Note::Limit { key, value } => {
                 write!(f, "The limit {key} = {value} refused candidates; raising it may help.")
             }
-            Note::Skipped { rule } => write!(f, "Skipped, because its join is too large: {rule}"),
+            Note::Skipped { rule, .. } => write!(f, "Skipped, because its join is too large: {rule}"),
             Note::NotWorthIt { unused } => {
                 write!(f, "No change that was found would save more bits than it takes to write.{}", no_mode(unused))
             }

@@ -148,7 +148,7 @@ fn assumptions(setup: Setup, examples: &Examples, draft: &Draft) -> Vec<Note> {
     let problem = setup.program.problem();
     let mut notes = Vec::from_iter(Note::on_examples(problem, setup.target, examples));
     notes.extend(setup.bias.inferred.then_some(Note::InferredModes));
-    let called = draft.clauses.iter().flat_map(super::called_by).unique();
+    let called = setup.program.called_by(draft.clauses.iter().flat_map(|clause| &clause.body)).into_iter();
     notes.extend(called.filter(|pred| *pred != setup.target && problem.targets.contains(pred)).map(Note::UsesTarget));
     notes.extend(draft.is_ordered.then_some(Note::OrderedClasses));
     notes

@@ -9,6 +9,9 @@ use crate::learn::language::Flat;
 /// Bytes for each cell of a table of bindings, with its projections, on each of several threads.
 const BYTES_PER_CELL: usize = 64;
 
+/// A join of this many rows for each example is worth telling the user about.
+const HUGE_JOIN: usize = 4_000;
+
 /// One row of values for each solution, in order of example.
 pub(in crate::learn) struct Bindings {
     width: usize,
@@ -20,14 +23,15 @@ pub(in crate::learn) struct Bindings {
 }
 
 impl Bindings {
-    /// Gives up beyond `max_rows`, or the memory limit, and remembers that it did.
+    /// Gives up beyond `max_rows`, or the memory limit.
     pub fn new(engine: &Engine, window: &Window, flat: &Flat, among: &Bits, max_rows: usize) -> Option<Bindings> {
         let width = flat.types.len();
-        let max_rows =
-            max_rows.min(engine.settings.memory_limit.saturating_mul(1 << 20) / BYTES_PER_CELL / (width + 1));
+        let affordable = engine.settings.memory_limit.saturating_mul(1 << 20) / BYTES_PER_CELL / (width + 1);
+        let (max_rows, mut visited) = (max_rows.min(affordable), 0);
         let mut table = Bindings { width, cells: Vec::new(), examples: Vec::new(), covered: window.empty_set() };
         let mut query = Query::new(&engine.language, &flat.literals, engine.language.head.len());
         let filled = among.ones().try_for_each(|position| {
+            visited += 1;
             query.each(window.example(position), |binding| {
                 table.cells.extend(binding.iter().copied());
                 table.examples.push(position as u32);
@@ -37,8 +41,8 @@ impl Bindings {
             if query.work() / 16 > max_rows { Err(Halt::OutOfFuel) } else { Ok(()) }
         });
         engine.spend(query.work());
-        if filled == Err(Halt::OutOfFuel) {
-            engine.skip(flat);
+        if filled == Err(Halt::OutOfFuel) && (table.len() > affordable || query.work() > visited * HUGE_JOIN) {
+            engine.skip(flat, table.len() > affordable);
         }
         filled.ok().map(|()| table)
     }

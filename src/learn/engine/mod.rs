@@ -31,6 +31,18 @@ pub(super) enum Limit {
     Clauses,
 }
 
+impl Limit {
+    /// The setting's key and value.
+    pub fn value(self, settings: &Settings) -> (&'static str, usize) {
+        match self {
+            Limit::Vars => ("max_vars", settings.max_vars),
+            Limit::Body => ("max_body", settings.max_body),
+            Limit::Depth => ("max_depth", settings.max_depth),
+            Limit::Clauses => ("max_clauses", settings.max_clauses),
+        }
+    }
+}
+
 /// One case being learned: everything that a search reads, and what it leaves for the explanation.
 pub(super) struct Engine<'a> {
     pub language: Language<'a>,
@@ -40,8 +52,8 @@ pub(super) struct Engine<'a> {
     /// Rows visited. Budgets are in these and never in time, so results repeat.
     work: AtomicU64,
     refused: AtomicU8,
-    /// The shortest body whose join was too large, as text.
-    skipped: Mutex<Option<String>>,
+    /// The shortest body whose join was too large, as text, and whether more memory would do.
+    skipped: Mutex<Option<(String, bool)>>,
 }
 
 impl<'a> Engine<'a> {
@@ -66,39 +78,28 @@ impl<'a> Engine<'a> {
 
     /// Whether `size` is within a limit. A refusal is remembered.
     pub fn allows(&self, limit: Limit, size: usize) -> bool {
-        let allowed = size <= self.value_of(limit).1;
+        let allowed = size <= limit.value(self.settings).1;
         if !allowed {
             self.refused.fetch_or(1 << limit as u8, Relaxed);
         }
         allowed
     }
 
-    fn value_of(&self, limit: Limit) -> (&'static str, usize) {
-        match limit {
-            Limit::Vars => ("max_vars", self.settings.max_vars),
-            Limit::Body => ("max_body", self.settings.max_body),
-            Limit::Depth => ("max_depth", self.settings.max_depth),
-            Limit::Clauses => ("max_clauses", self.settings.max_clauses),
-        }
-    }
-
-    /// The key and value of each limit that refused a candidate.
-    pub fn refusals(&self) -> impl Iterator<Item = (&'static str, usize)> {
+    /// The limits that refused a candidate.
+    pub fn refusals(&self) -> impl Iterator<Item = Limit> {
         let all = [Limit::Vars, Limit::Body, Limit::Depth, Limit::Clauses];
-        all.into_iter()
-            .filter(|&limit| self.refused.load(Relaxed) & 1 << limit as u8 != 0)
-            .map(|limit| self.value_of(limit))
+        all.into_iter().filter(|&limit| self.refused.load(Relaxed) & 1 << limit as u8 != 0)
     }
 
-    pub fn skip(&self, flat: &Flat) {
-        let text = self.language.clause(&self.case.head, flat).to_string();
-        let mut skipped = self.skipped.lock();
-        if skipped.as_ref().is_none_or(|known| (text.len(), &text) < (known.len(), known)) {
-            *skipped = Some(text);
+    pub fn skip(&self, flat: &Flat, for_memory: bool) {
+        let skipped = (self.language.clause(&self.case.head, flat).to_string(), for_memory);
+        let mut known = self.skipped.lock();
+        if known.as_ref().is_none_or(|known| (skipped.0.len(), &skipped) < (known.0.len(), known)) {
+            *known = Some(skipped);
         }
     }
 
-    pub fn skipped(&self) -> Option<String> {
+    pub fn skipped(&self) -> Option<(String, bool)> {
         self.skipped.lock().clone()
     }
 }

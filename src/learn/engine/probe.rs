@@ -4,8 +4,8 @@ use std::cell::OnceCell;
 
 use smallvec::SmallVec;
 
-use crate::data::{Index, Relation, Rows, Term};
-use crate::learn::language::{Arg, Computed, Language, Literal, Source};
+use crate::data::{Index, Rows, Term};
+use crate::learn::language::{Arg, Language, Literal, Source};
 
 /// Up to this many rows are filtered by hand. Past it, an index on all bound slots is worth building.
 const SHORT_RUN: usize = 12;
@@ -22,24 +22,23 @@ pub(in crate::learn) enum Halt {
 }
 
 pub(in crate::learn) struct Probe<'a> {
-    /// The bound slots and their values. The first is the one that `Access::Facts::entry` indexes.
-    inputs: SmallVec<[(usize, Arg); 4]>,
+    /// The usual way in: an index on one slot, and that slot's value.
+    entry: Option<(&'a Index, Arg)>,
+    /// The bound slots and their values, the entry's first.
+    inputs: Box<[(usize, Arg)]>,
     /// The slots that give new variables their values.
-    pub outputs: SmallVec<[(usize, usize); 2]>,
-    access: Access<'a>,
+    pub outputs: Box<[(usize, usize)]>,
+    source: &'a Source<'a>,
+    /// An index on all the bound slots.
+    exact: OnceCell<&'a Index>,
     arity: usize,
-}
-
-enum Access<'a> {
-    Facts { relation: &'a Relation, entry: Option<&'a Index>, exact: OnceCell<&'a Index> },
-    Computed(&'a dyn Computed),
 }
 
 impl<'a> Probe<'a> {
     /// Ignores negation. Variables that `is_bound` declines are outputs, and are distinct.
     pub fn new(language: &'a Language, literal: &Literal, is_bound: impl Fn(usize) -> bool) -> Probe<'a> {
         let schema = language.schema(literal);
-        let (mut inputs, mut outputs) = (SmallVec::<[(usize, Arg); 4]>::new(), SmallVec::new());
+        let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
         for (slot, &arg) in literal.args.iter().enumerate() {
             match arg {
                 Arg::Var(var) if !is_bound(var as usize) => outputs.push((slot, var as usize)),
@@ -47,38 +46,45 @@ impl<'a> Probe<'a> {
                 Arg::Any | Arg::Hole => {}
             }
         }
-        let access = match &schema.source {
-            Source::Computed(computed) => Access::Computed(&**computed),
-            Source::Facts(relation) => {
-                let entry =
-                    schema.entry_slot(inputs.iter().filter(|(_, arg)| arg.var().is_some()).map(|&(slot, _)| slot));
-                inputs.sort_by_key(|&(slot, _)| Some(slot) != entry);
-                let entry = inputs.first().map(|&(slot, _)| relation.index(&[slot]));
-                Access::Facts { relation, entry, exact: OnceCell::new() }
-            }
-        };
-        Probe { inputs, outputs, access, arity: literal.args.len() }
+        let mut entry = None;
+        if let Source::Facts(relation) = &schema.source {
+            let first = schema.entry_slot(inputs.iter().filter(|(_, arg)| arg.var().is_some()).map(|&(slot, _)| slot));
+            inputs.sort_by_key(|&(slot, _)| Some(slot) != first);
+            entry = inputs.first().map(|&(slot, arg)| (relation.index(&[slot]), arg));
+        }
+        let (inputs, outputs) = (inputs.into(), outputs.into());
+        Probe { entry, inputs, outputs, source: &schema.source, exact: OnceCell::new(), arity: literal.args.len() }
     }
 
     /// The rows that agree with `binding`, among others that [`Probe::agrees`] rejects.
-    #[inline]
+    #[inline(always)]
     pub fn candidates<'b>(&self, binding: &[Term], buffer: &'b mut Vec<Term>) -> Result<Rows<'b>, Halt>
     where
         'a: 'b,
     {
-        let input = |position: usize| value(self.inputs[position].1, binding);
-        match &self.access {
-            Access::Facts { relation, entry: None, .. } => Ok(relation.rows()),
-            Access::Facts { relation, entry: Some(entry), exact } => {
-                let rows = entry.probe(input);
-                if rows.len() <= SHORT_RUN || self.inputs.len() == 1 {
-                    return Ok(rows);
-                }
-                let exact = exact
-                    .get_or_init(|| relation.index(&self.inputs.iter().map(|&(slot, _)| slot).collect::<Vec<_>>()));
-                Ok(exact.probe(input))
+        if let Some((index, arg)) = self.entry {
+            let rows = index.probe(|_| value(arg, binding));
+            if rows.len() <= SHORT_RUN || self.inputs.len() == 1 {
+                return Ok(rows);
             }
-            Access::Computed(computed) => {
+        }
+        self.exact_rows(binding, buffer)
+    }
+
+    #[inline(never)]
+    fn exact_rows<'b>(&self, binding: &[Term], buffer: &'b mut Vec<Term>) -> Result<Rows<'b>, Halt>
+    where
+        'a: 'b,
+    {
+        match self.source {
+            Source::Facts(relation) if self.inputs.is_empty() => Ok(relation.rows()),
+            Source::Facts(relation) => {
+                let index = self
+                    .exact
+                    .get_or_init(|| relation.index(&self.inputs.iter().map(|&(slot, _)| slot).collect::<Vec<_>>()));
+                Ok(index.probe(|position| value(self.inputs[position].1, binding)))
+            }
+            Source::Computed(computed) => {
                 let mut args = SmallVec::<[Option<Term>; 4]>::from_elem(None, self.arity);
                 self.inputs.iter().for_each(|&(slot, arg)| args[slot] = Some(value(arg, binding)));
                 buffer.clear();
@@ -88,13 +94,13 @@ impl<'a> Probe<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn agrees(&self, row: &[Term], binding: &[Term]) -> bool {
-        self.inputs.iter().skip(1).all(|&(slot, arg)| row[slot] == value(arg, binding))
+        self.inputs.len() < 2 || self.inputs[1..].iter().all(|&(slot, arg)| row[slot] == value(arg, binding))
     }
 
     /// The rows that agree with `binding`.
-    #[inline]
+    #[inline(always)]
     pub fn rows<'b>(
         &'b self,
         binding: &'b [Term],

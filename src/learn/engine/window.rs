@@ -1,9 +1,10 @@
 //! The examples that a search looks at: all of them, or a weighted sample.
 
 use std::ops::{Add, Range, Sub};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashMap;
 
 use crate::data::{Relation, Term};
 use crate::learn::task::Case;
@@ -12,6 +13,7 @@ use crate::learn::task::Case;
 pub(in crate::learn) type Bits = FixedBitSet;
 
 const WORD: usize = usize::BITS as usize;
+const MAX_GROUPED_VALUES: usize = 8192;
 
 /// How many positives and negatives a set stands for.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -40,6 +42,13 @@ struct Stratum {
     weight: f64,
 }
 
+pub(in crate::learn) struct ValueGroups {
+    /// For each value, a position that has it.
+    pub firsts: Vec<usize>,
+    /// For each position, the number of its value.
+    pub numbers: Vec<u32>,
+}
+
 pub(in crate::learn) struct Window {
     tables: [Arc<Relation>; 2],
     /// For each position, its row among the positives or the negatives.
@@ -54,6 +63,8 @@ pub(in crate::learn) struct Window {
     /// How many examples one position is evidence for, at least.
     pub scale: f64,
     pub is_complete: bool,
+    /// For each head variable, the examples grouped by its value, if values repeat.
+    by_value: Vec<OnceLock<Option<ValueGroups>>>,
 }
 
 impl Window {
@@ -93,6 +104,7 @@ impl Window {
             total: Mass::default(),
             scale: weights[0].min(weights[1]),
             is_complete: weights == [1.0; 2],
+            by_value: case.slots.iter().map(|_| OnceLock::new()).collect(),
         };
         window.total = window.mass(&window.all);
         window
@@ -126,6 +138,24 @@ impl Window {
         self.tables[usize::from(position >= self.split)].row(self.rows[position] as usize)
     }
 
+    pub fn grouped_by(&self, var: usize) -> Option<&ValueGroups> {
+        let group = || {
+            let (mut seen, mut groups) =
+                (FxHashMap::default(), ValueGroups { firsts: Vec::new(), numbers: vec![0; self.rows.len()] });
+            for position in self.all.ones() {
+                groups.numbers[position] = *seen.entry(self.example(position)[var]).or_insert_with(|| {
+                    groups.firsts.push(position);
+                    groups.firsts.len() as u32 - 1
+                });
+                if groups.firsts.len() > MAX_GROUPED_VALUES.min(self.rows.len() / 3) {
+                    return None;
+                }
+            }
+            Some(groups)
+        };
+        self.by_value[var].get_or_init(group).as_ref()
+    }
+
     /// What one position stands for.
     pub fn mass_at(&self, position: usize) -> Mass {
         let mut strata = self.strata.iter().flatten();
@@ -154,11 +184,15 @@ impl Window {
     }
 }
 
-#[inline]
+#[multiversion::multiversion(targets("x86_64+popcnt"))]
 fn weigh(strata: &[Stratum], a: &Bits, b: &Bits) -> f64 {
-    let weigh_one = |Stratum { words, weight }: &Stratum| {
-        let pairs = a.as_slice()[words.clone()].iter().zip(&b.as_slice()[words.clone()]);
-        pairs.map(|(a, b)| (a & b).count_ones() as usize).sum::<usize>() as f64 * weight
-    };
-    strata.iter().map(weigh_one).sum()
+    let mut total = 0.0;
+    for Stratum { words, weight } in strata {
+        let mut count = 0;
+        for (a, b) in a.as_slice()[words.clone()].iter().zip(&b.as_slice()[words.clone()]) {
+            count += (a & b).count_ones();
+        }
+        total += f64::from(count) * weight;
+    }
+    total
 }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxBuildHasher;
 
-use super::{Arg, Language, Literal, Role, Source};
+use super::{Arg, Language, Literal, Role};
 use crate::data::Term;
 
 /// Literals in an order that the modes allow, with variables numbered by first appearance.
@@ -176,8 +176,14 @@ impl Part {
                 };
                 let is_test = literal.vars().all(|var| known(var).is_some());
                 let schema = language.schema(literal);
-                (schema.is_callable(is_bound) && (is_test || !literal.negated)).then(|| {
-                    let fanout = if is_test || literals.len() == 1 { 0 } else { fanout(language, literal, is_bound) };
+                let binds_twice = || {
+                    literal
+                        .vars()
+                        .enumerate()
+                        .any(|(at, var)| known(var).is_none() && literal.vars().take(at).any(|earlier| earlier == var))
+                };
+                (schema.is_callable(is_bound) && (is_test || !literal.negated && !binds_twice())).then(|| {
+                    let fanout = if is_test || literals.len() == 1 { 0 } else { language.fanout(literal, is_bound) };
                     let canonical = literal.renamed(|var| known(var).unwrap_or(u32::MAX as usize));
                     (schema.role == Role::Recursion, fanout, canonical, position)
                 })
@@ -224,15 +230,4 @@ fn drop_implied(language: &Language, literals: &mut Vec<Literal>) {
             literals.remove(position);
         }
     }
-}
-
-/// About how many rows a call returns, times 16.
-fn fanout(language: &Language, literal: &Literal, is_bound: impl Fn(usize) -> bool) -> usize {
-    let schema = language.schema(literal);
-    let Source::Facts(rows) = &schema.source else { return 16 };
-    let bound = || (0..literal.args.len()).filter(|&slot| is_bound(slot));
-    let keys = schema
-        .entry_slot(bound().filter(|&slot| literal.args[slot].var().is_some()))
-        .map_or(1, |slot| rows.index(&[slot]).key_count());
-    1 + 16 * rows.len() / keys.max(1) / bound().count().max(1).pow(2)
 }

@@ -1,7 +1,7 @@
 //! Between the learner's literals and Prolog clauses.
 
-use super::{Arg, Flat, Language, Literal, Role, Schema, Setup, Source, predicate};
-use crate::data::{Clause, Goal, OrderedSet, Pattern, Term};
+use super::{Arg, Flat, Language, Literal, Role, Schema, Setup, predicate};
+use crate::data::{Clause, Goal, OrderedSet, Pattern, Pred, Term};
 use crate::problem::{Mode, Sign, Slot};
 
 impl<'a> Language<'a> {
@@ -15,10 +15,12 @@ impl<'a> Language<'a> {
                 Arg::Const(term) => Pattern::Ground(term),
                 Arg::Any | Arg::Hole => Pattern::Var(anonymous.next().unwrap_or_default()),
             });
-            match &schema.source {
-                _ if !literal.negated => goal,
-                Source::Computed(computed) => computed.negate(goal),
-                Source::Facts(_) => goal.negate(),
+            match literal.negated {
+                false => goal,
+                _ if goal.pred() == (Pred { name: Term::EQUALS, arity: 2 }) && !literal.args.contains(&Arg::Any) => {
+                    Goal { name: Term::atom("\\=="), ..goal }
+                }
+                _ => goal.negate(),
             }
         };
         literals.iter().map(&mut goal).collect()

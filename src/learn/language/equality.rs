@@ -29,8 +29,4 @@ impl Computed for Equal {
         }
         Some(holds.into())
     }
-
-    fn negate(&self, goal: Goal) -> Goal {
-        Goal { name: Term::atom("\\=="), ..goal }
-    }
 }

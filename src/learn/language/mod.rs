@@ -85,6 +85,17 @@ impl<'a> Language<'a> {
         self.negation && matches!(role, Role::Background | Role::Equality) && !self.reads_output(literal)
     }
 
+    /// About how many rows a call returns, times 16.
+    pub fn fanout(&self, literal: &Literal, is_bound: impl Fn(usize) -> bool) -> usize {
+        let schema = self.schema(literal);
+        let Source::Facts(rows) = &schema.source else { return 16 };
+        let bound = || (0..literal.args.len()).filter(|&slot| is_bound(slot));
+        let keys = schema
+            .entry_slot(bound().filter(|&slot| literal.args[slot].var().is_some()))
+            .map_or(1, |slot| rows.index(&[slot]).key_count());
+        1 + 16 * rows.len() / keys.max(1) / bound().count().max(1).pow(2)
+    }
+
     /// The length of a literal's description, in a body whose variables have `types`.
     pub fn bits(&self, literal: &Literal, types: &[Term]) -> f64 {
         use super::knob;
@@ -96,7 +107,7 @@ impl<'a> Language<'a> {
                 knob("OPT", 1.0)
             };
             match *arg {
-                Arg::Const(_) | Arg::Hole if schema.role == Role::Comparison => knob("CUT", 5.0),
+                Arg::Const(_) | Arg::Hole if schema.role == Role::Comparison => knob("CUT", 7.0),
                 Arg::Const(_) | Arg::Hole => knob("CONST", 1.0) * schema.constant_bits(slot),
                 Arg::Var(var) if (var as usize) < types.len() => {
                     let is_repeat = literal.args[..slot].contains(arg);

@@ -41,10 +41,6 @@ pub(in crate::learn) trait Computed: Send + Sync {
     /// Appends the rows that agree with the bound `args`, and counts them.
     /// `None` if plain Prolog would raise an error or not end.
     fn solve(&self, args: &[Option<Term>], rows: &mut Vec<Term>) -> Option<usize>;
-
-    fn negate(&self, goal: Goal) -> Goal {
-        goal.negate()
-    }
 }
 
 /// What a constant costs where there are no facts to count its alternatives in.

@@ -20,6 +20,8 @@ use crate::learn::{Counts, Step};
 const PATIENCE: usize = 2;
 /// Each step keeps this many finished rules by each way of picking them.
 const KEPT_PER_PICK: usize = 2;
+/// What building a body costs, in rows visited.
+const ACCEPT_WORK: usize = 200;
 const TRACED_CANDIDATES: usize = 8;
 const PICKS: [Pick; 3] = [Pick::Pure, Pick::Precise, Pick::Shortest];
 
@@ -142,7 +144,9 @@ impl Beam<'_> {
             let chains = scout(engine, &window, self.aim, body, &live, self.effort).into_iter();
             chains.filter_map(|chain| Some((body.extended(&engine.language, &chain)?, chain))).collect_vec()
         };
-        let scouted: Vec<_> = nodes.par_iter().take(self.effort.scouts).map(scouted).collect();
+        // On very few examples a scout costs little.
+        let scouts = self.effort.scouts * (128 / window.all.count_ones(..).max(1)).max(1);
+        let scouted: Vec<_> = nodes.par_iter().take(scouts).map(scouted).collect();
         let new_parts = |node: &Node, body: &Body| {
             body.parts.iter().filter(|part| !node.rule.body.parts.contains(part)).cloned().collect_vec()
         };
@@ -225,6 +229,7 @@ impl Beam<'_> {
     /// The longer body, if the limits allow it.
     fn accept(&self, engine: &Engine, offer: &Offer, rivals: &[Offer]) -> Option<Found> {
         let (language, parent) = (&engine.language, &offer.node.rule);
+        engine.spend(ACCEPT_WORK);
         let body = parent.body.extended(language, &offer.literals(engine))?;
         let (literals, vars) = body.printed_size(language);
         if !(engine.allows(Limit::Body, literals) & engine.allows(Limit::Vars, vars)) {

@@ -10,7 +10,12 @@ use crate::problem::Settings;
 const RULE_WEIGHT: f64 = 0.5;
 const FEW_LABEL_BITS: f64 = 16.0;
 /// The odds on data being free of noise: a theory without mistakes may be this much longer.
-pub(super) const PERFECTION_BITS: f64 = 20.0;
+pub(super) const PERFECTION_BITS: f64 = 8.0;
+
+/// A theory without mistakes and with no more body literals than this wins however few the examples.
+pub(super) const SHORT_THEORY: usize = 7;
+/// More than such a theory takes.
+pub(super) const SHORT_THEORY_BITS: f64 = 64.0;
 
 /// The bits that tell `mass`'s positives from its negatives.
 fn label_bits(mass: Mass) -> f64 {
@@ -103,8 +108,9 @@ impl<'a> Aim<'a> {
     pub fn worth(&self, pick: Pick, mass: Mass, bits: f64) -> f64 {
         let saved = match pick {
             Pick::Pure => {
-                let can_pay =
-                    self.bits_per_positive * mass.p * self.window.scale + PERFECTION_BITS > self.weight * bits;
+                let can_pay = self.bits_per_positive * mass.p * self.window.scale + PERFECTION_BITS
+                    > self.weight * bits
+                    || mass.p == self.window.total.p;
                 return if mass.n == 0.0 && can_pay {
                     mass.p / (bits + crate::learn::knob("PB", 24.0))
                 } else {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::cost::PERFECTION_BITS;
+use super::cost::{PERFECTION_BITS, SHORT_THEORY};
 use super::polish::{Changes, polish};
 use super::select::Pool;
 use super::{Beam, Effort, Found, Lattice, Pick, Watch};
@@ -36,16 +36,24 @@ impl<'r, 'a> Round<'r, 'a> {
 
     pub fn run(&mut self) {
         let window = self.lattice.window.clone();
-        self.cover_exactly();
+        // Once rules have had to cover negatives, rules that cover none are the less likely answer.
+        let expects_noise = self.pool.covered(&window, &self.pool.chosen).n > 0.0;
+        if !expects_noise {
+            self.cover_exactly();
+        }
         if !self.pool.is_perfect(&window) {
             self.cover(Vec::new(), Pick::Precise);
             self.cover(self.pool.chosen.clone(), Pick::Shortest);
         }
         self.pool.settle(self.lattice, Changes::All);
-        if !is_convincing(self.lattice, self.pool) {
-            self.regrow();
-            self.pool.settle(self.lattice, Changes::All);
+        if self.pool.is_convincing(&window) {
+            return;
         }
+        if expects_noise && !self.pool.leaves_only_noise(&window) {
+            self.cover_exactly();
+        }
+        self.regrow();
+        self.pool.settle(self.lattice, Changes::All);
     }
 
     fn is_spent(&self) -> bool {
@@ -63,7 +71,8 @@ impl<'r, 'a> Round<'r, 'a> {
             let to_finish = self.pool.bits(&[rule]) * left / (before - left);
             let at_best = self.pool.weight * (self.pool.bits(&theory) + to_finish * crate::learn::knob("FIN", 1.0))
                 - PERFECTION_BITS;
-            if at_best > self.pool.length(&window, &self.pool.chosen) || self.is_spent() {
+            let may_be_short = self.pool.literals(&theory) + (left / (before - left)).ceil() as usize <= SHORT_THEORY;
+            if at_best > self.pool.length(&window, &self.pool.chosen) && !may_be_short || self.is_spent() {
                 break;
             }
         }
@@ -121,16 +130,4 @@ impl<'r, 'a> Round<'r, 'a> {
         }
         Some((self.pool.add(&window, best), worth))
     }
-}
-
-/// Whether the theory has no mistakes, and each rule explains far more than its own length.
-pub(super) fn is_convincing(lattice: &Lattice, pool: &Pool) -> bool {
-    let window = &lattice.window;
-    let earns_its_place = |&rule: &usize| {
-        let others: Vec<usize> = pool.chosen.iter().copied().filter(|&other| other != rule).collect();
-        let saved = pool.length(window, &others) - pool.length(window, &pool.chosen) - PERFECTION_BITS;
-        pool.rules[rule].body.literals().count() <= 2
-            || saved * window.scale > crate::learn::knob("CONV", 2.0) * pool.bits(&[rule])
-    };
-    pool.is_perfect(window) && pool.chosen.iter().all(earns_its_place)
 }

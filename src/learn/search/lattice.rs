@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::expansion::{Candidate, expand};
 use super::{Effort, Found};
-use crate::data::OrderedMap;
+use crate::data::{OrderedMap, Term};
 use crate::learn::engine::{Bits, Engine, Halt, Orders, Query, Window};
 use crate::learn::language::{Body, Part};
 
@@ -84,6 +84,12 @@ impl<'a> Lattice<'a> {
         Some(&self.expansions.get(body)?.iter().rev().find(serves)?.candidates)
     }
 
+    /// The literals and longer parts that are known to follow the head alone.
+    pub fn first_steps(&self) -> impl Iterator<Item = &Candidate> {
+        let listed = self.expansions.get(&Body::default()).into_iter().flatten();
+        listed.flat_map(|known| &known.candidates).chain(&self.library)
+    }
+
     /// Every set of examples that some literal or chain tried so far picks out.
     pub fn tried(&self) -> impl Iterator<Item = &Bits> {
         let listed =
@@ -141,15 +147,39 @@ impl<'a> Lattice<'a> {
         let examples = || window.all.ones().map(|position| window.example(position));
         let orders = (1..=literals.len())
             .fold(Orders::MAX, |orders, end| orders & engine.orders_of_last(&literals[..end], examples()));
+        let mut read =
+            literals.iter().flat_map(|literal| literal.vars()).filter(|&var| var < engine.language.head.len());
         let mut cover = window.all.clone();
+        // A part that reads one head variable is run once for each of its values.
+        if let Some(groups) = read.all_equal_value().ok().and_then(|var| window.grouped_by(var)) {
+            let mut holding = Bits::with_capacity(groups.firsts.len());
+            holding.insert_range(..);
+            self.retain_holding(part, &mut holding, |value| window.example(groups.firsts[value]))?;
+            for (word, numbers) in cover.as_mut_slice().iter_mut().zip(groups.numbers.chunks(usize::BITS as usize)) {
+                *word &= numbers.iter().rfold(0, |bits, &value| bits << 1 | usize::from(holding[value as usize]));
+            }
+            engine.spend(cover.len() / 8);
+        } else {
+            self.retain_holding(part, &mut cover, |position| window.example(position))?;
+        }
+        (orders != 0).then_some((cover, orders))
+    }
+
+    fn retain_holding<'e>(
+        &self,
+        part: &Part,
+        set: &mut Bits,
+        example: impl Fn(usize) -> &'e [Term] + Sync,
+    ) -> Option<()> {
+        let engine = self.engine;
         let run_block = |(block, words): (usize, &mut [usize])| {
-            let mut query = Query::new(&engine.language, literals, engine.language.head.len());
+            let mut query = Query::new(&engine.language, &part.flat.literals, engine.language.head.len());
             for (word, bits) in words.iter_mut().enumerate() {
                 let (mut left, first) = (*bits, (block * BLOCK_WORDS + word) * usize::BITS as usize);
                 while left != 0 {
                     let bit = left.trailing_zeros() as usize;
                     left &= left - 1;
-                    *bits &= !(usize::from(!query.holds(window.example(first + bit))?) << bit);
+                    *bits &= !(usize::from(!query.holds(example(first + bit))?) << bit);
                 }
                 if query.work() > ROWS_PER_EXAMPLE * (word + 4) * usize::BITS as usize {
                     return Err(Halt::OutOfFuel);
@@ -157,11 +187,11 @@ impl<'a> Lattice<'a> {
             }
             Ok(query.work())
         };
-        let blocks: Vec<_> = cover.as_mut_slice().par_chunks_mut(BLOCK_WORDS).enumerate().map(run_block).collect();
+        let blocks: Vec<_> = set.as_mut_slice().par_chunks_mut(BLOCK_WORDS).enumerate().map(run_block).collect();
         engine.spend(blocks.iter().map(|work| work.unwrap_or(ROWS_PER_EXAMPLE * 256)).sum());
         if blocks.contains(&Err(Halt::OutOfFuel)) {
-            engine.skip(&part.flat);
+            engine.skip(&part.flat, false);
         }
-        (orders != 0 && blocks.iter().all(Result::is_ok)).then_some((cover, orders))
+        blocks.iter().all(Result::is_ok).then_some(())
     }
 }

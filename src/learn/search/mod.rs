@@ -59,6 +59,7 @@ pub(super) fn prune(engine: &Engine, rules: &[Found]) -> Vec<Found> {
     let mut lattice = Lattice::complete(engine);
     // Held-out examples need no price on length, beyond one that breaks ties.
     let mut pool = select::Pool::new(&mut lattice, rules, 0.01);
+    pool.choose(&lattice, Vec::new());
     pool.settle(&mut lattice, polish::Changes::Drops);
     pool.theory()
 }

@@ -7,13 +7,10 @@ use itertools::Itertools;
 use super::expansion::Candidate;
 use super::{Aim, Effort, Lattice};
 use crate::learn::engine::Bits;
-use crate::learn::language::Body;
 
 pub(super) fn pairs(lattice: &Lattice, aim: &Aim, effort: &Effort) -> Vec<Candidate> {
     let (window, head) = (&*lattice.window, lattice.engine.language.head.len());
-    let singles =
-        lattice.expansion(&Body::default(), &window.all, effort).unwrap_or_default().iter().chain(&lattice.library);
-    let splitting = singles.filter_map(|single| {
+    let splitting = lattice.first_steps().filter_map(|single| {
         let mass = window.mass_of_both(&single.cover, &aim.live);
         (mass.p >= aim.total.p / 16.0 && mass.n > 0.0 && mass.n <= aim.total.n * 0.8).then_some((single, mass))
     });

@@ -11,7 +11,7 @@ use crate::learn::language::{Body, Language, Literal, Role};
 pub(super) enum Changes {
     /// Only dropping literals.
     Drops,
-    /// Also merging literals and moving thresholds.
+    /// Also merging literals, swapping parts and moving thresholds.
     All,
 }
 
@@ -24,7 +24,9 @@ pub(super) fn polish(lattice: &mut Lattice, aim: &Aim, mut rule: Found, changes:
             (0..literals.len()).filter_map(|position| without(&engine.language, &literals, position)).collect_vec();
         if changes == Changes::All {
             variants.extend(merged(&engine.language, &literals));
+            lattice.measure(rule.body.parts.iter());
             variants.extend(retuned(lattice, aim, &rule.body));
+            variants.extend(swapped(lattice, aim, &rule.body));
         }
         let variants = variants.into_iter().map(|body| Found { body, ..rule.clone() }).collect_vec();
         let usable = |variant: &Found| {
@@ -66,32 +68,54 @@ fn without(language: &Language, literals: &[Literal], position: usize) -> Option
     })
 }
 
-/// Each body in which two literals of one schema have become one.
+/// Each body in which a literal is gone, and another of its schema supplies its new variables.
 fn merged(language: &Language, literals: &[Literal]) -> Vec<Body> {
-    let merge = |[first, second]: [&Literal; 2]| {
-        if first.schema != second.schema || first.negated || second.negated {
+    let merge = |(kept, gone): (usize, usize)| {
+        let is_new = |position: usize, var: usize| {
+            var >= language.head.len() && !literals[..position].iter().flat_map(Literal::vars).contains(&var)
+        };
+        if kept == gone || literals[kept].schema != literals[gone].schema || literals[kept].negated {
             return None;
         }
-        let mut renames = Vec::new();
-        for (a, b) in first.args.iter().zip(&second.args).filter(|(a, b)| a != b) {
-            let (kept, gone) = (a.var()?.min(b.var()?), a.var()?.max(b.var()?));
-            renames.push((gone >= language.head.len()).then_some((gone, kept))?);
-        }
-        let rename = |var| renames.iter().find(|&&(gone, _)| gone == var).map_or(var, |&(_, kept)| kept);
-        let renamed = literals.iter().map(|literal| literal.renamed(rename)).unique().collect_vec();
-        // A literal cannot bind one new variable twice.
-        let repeats = |literal: &Literal| literal.vars().duplicates().count();
-        let is_sound = renamed.iter().map(repeats).sum::<usize>() <= literals.iter().map(repeats).sum();
-        (is_sound && renamed.len() < literals.len()).then(|| Body::new(language, renamed))?
+        let pairs = literals[gone]
+            .args
+            .iter()
+            .zip(&literals[kept].args)
+            .filter(|(arg, _)| arg.var().is_some_and(|var| is_new(gone, var)));
+        let renames: Vec<(usize, usize)> = pairs.map(|(old, new)| old.var().zip(new.var())).collect::<Option<_>>()?;
+        let rename = |var| renames.iter().find(|&&(old, _)| old == var).map_or(var, |&(_, new)| new);
+        let rest = literals.iter().enumerate().filter(|&(position, _)| position != gone);
+        (!renames.is_empty())
+            .then(|| Body::new(language, rest.map(|(_, literal)| literal.renamed(rename)).collect()))?
     };
-    literals.iter().array_combinations().filter_map(merge).collect()
+    (0..literals.len()).cartesian_product(0..literals.len()).filter_map(merge).collect()
+}
+
+/// The best body in which one or two parts have given way to a first step.
+fn swapped(lattice: &Lattice, aim: &Aim, body: &Body) -> Option<Body> {
+    let (window, language) = (&lattice.window, &lattice.engine.language);
+    let mut best =
+        (aim.worth(aim.pick, window.mass_of_both(&lattice.cover(body.parts.iter())?.0, &aim.live), body.bits()), None);
+    for gone in (1..=2).flat_map(|count| body.parts.iter().combinations(count)) {
+        let rest = Body { parts: body.parts.iter().filter(|part| !gone.contains(part)).cloned().collect() };
+        let (live, bits) = (&lattice.cover(rest.parts.iter())?.0 & &aim.live, rest.bits());
+        for step in lattice.first_steps() {
+            let p = window.positives_in_both(&live, &step.cover);
+            let worth = |n| aim.worth(aim.pick, Mass { p, n }, bits + step.bits);
+            if p > 0.0 && worth(0.0) > best.0 && worth(window.negatives_in_both(&live, &step.cover)) > best.0 {
+                best = (worth(window.negatives_in_both(&live, &step.cover)), Some((rest.clone(), step)));
+            }
+        }
+        lattice.engine.spend(lattice.first_steps().count() * (4 + window.words() / 8));
+    }
+    let (rest, step) = best.1?;
+    Some(Body::new(language, step.literals.to_vec())?.parts.iter().fold(rest, Body::and))
 }
 
 /// Each body with one threshold moved to where it is worth most.
-fn retuned(lattice: &mut Lattice, aim: &Aim, body: &Body) -> Vec<Body> {
+fn retuned(lattice: &Lattice, aim: &Aim, body: &Body) -> Vec<Body> {
     let (engine, window) = (lattice.engine, lattice.window.clone());
     let language = &engine.language;
-    lattice.measure(body.parts.iter());
     let retune = |part_at: usize, position: usize| {
         let part = &body.parts[part_at];
         let threshold = language.as_threshold(&part.flat.literals[position])?;

@@ -6,8 +6,8 @@
 use std::sync::Arc;
 
 use super::calibrate::better_weight;
-use super::cost::{correlation, usual_weight};
-use super::covering::{Round, is_convincing};
+use super::cost::usual_weight;
+use super::covering::Round;
 use super::polish::Changes;
 use super::select::Pool;
 use super::{Effort, Found, Lattice, Pick, Watch};
@@ -20,15 +20,13 @@ const MAX_REPEATS: usize = 4;
 const JUDGED_EXAMPLES: usize = 200_000;
 const MAX_RUNNERS_UP: usize = 48;
 /// A round takes about this many times the work of the one before.
-const GROWTH: u64 = 4;
+const GROWTH: u64 = 6;
 /// The most work that the search may reach, by whether the last round shortened the theory.
 const WORK_WHILE_PAYING: u64 = 120_000_000;
 const WORK_WHILE_IDLE: u64 = 10_000_000;
 /// The same once the theory makes no mistakes, and can only get shorter.
 const WORK_WHILE_SHORTENING: u64 = 8_000_000;
 const WORK_WHILE_PERFECT: u64 = 2_000_000;
-/// A theory whose correlation is below this may be too short rather than its data noisy.
-const POOR_FIT: f64 = 0.85;
 
 struct Rounds<'a, 'w> {
     engine: &'a Engine<'a>,
@@ -70,8 +68,14 @@ impl Rounds<'_, '_> {
     }
 
     fn fits_poorly(&self) -> bool {
-        correlation(self.everything.total, self.pool.covered(&self.everything, &self.pool.chosen))
-            < knob("POOR", POOR_FIT)
+        self.pool.fits_poorly(&self.everything)
+    }
+
+    /// Whether the mistakes look like noise, on enough examples for a rare rule to have shown.
+    fn is_only_noise(&self) -> bool {
+        let enough = 2 * Effort::ROUNDS[0].window.iter().sum::<usize>();
+        self.last_sample.as_ref().is_none_or(|sample| sample.window.all.len() > enough)
+            && self.pool.leaves_only_noise(&self.everything)
     }
 
     /// Runs one round, and tells whether the next is worth running.
@@ -97,13 +101,14 @@ impl Rounds<'_, '_> {
         }
         let paid = length_before - self.length() > 2.0 + 0.01 * self.length().abs();
         self.max_work = match (self.pool.is_perfect(&self.everything), paid) {
+            (false, _) if self.is_only_noise() => WORK_WHILE_PERFECT,
             (false, true) => WORK_WHILE_PAYING,
             (false, false) => WORK_WHILE_IDLE,
             (true, true) => WORK_WHILE_SHORTENING,
             (true, false) => WORK_WHILE_PERFECT,
         };
         let next_work = engine.work() + GROWTH * (engine.work() - work_before);
-        next_work <= self.max_work && !is_convincing(&self.judge, &self.pool) && !engine.is_interrupted()
+        next_work <= self.max_work && !self.pool.is_convincing(&self.everything) && !engine.is_interrupted()
     }
 
     /// Searches a sample and judges the result. Returns whether it is perfect there but not everywhere.

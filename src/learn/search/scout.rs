@@ -36,6 +36,8 @@ const UNUSED: usize = 1 << 20;
 
 struct Column {
     values: Values,
+    /// How many values the examples have in all.
+    size: usize,
     /// The steps that give it its values.
     chain: Chain,
     /// Whether it comes from an output of the head, which a program should compute and not read.
@@ -189,7 +191,7 @@ impl<'a> Scout<'a> {
         Some(scout)
     }
 
-    /// Tries the literals that read a column from `fresh` on, those with the shortest chains first.
+    /// Tries the literals that read a column from `fresh` on, the nearest and then the cheapest first.
     fn follow(&mut self, fresh: usize, is_first: bool, budget: usize) -> Vec<Sprout> {
         let (known, language) = (self.columns.len(), &self.engine.language);
         let required = (!is_first).then_some(fresh..known);
@@ -210,8 +212,11 @@ impl<'a> Scout<'a> {
             (from_output, chain, literal)
         };
         let mut literals = literals.into_iter().filter(is_useful).map(with_chain).collect_vec();
-        literals.sort_by_key(|(from_output, chain, literal)| {
-            (chain.len() + usize::from(*from_output), literal.vars().filter(|&var| var < known).count())
+        literals.sort_by_cached_key(|(from_output, chain, literal)| {
+            let is_read = |slot: usize| literal.args[slot].var().is_some_and(|var| var < known);
+            let values: usize =
+                literal.vars().filter_map(|var| self.columns.get(var)).map(|column| column.values.len()).sum();
+            (chain.len() + usize::from(*from_output), (values * language.fanout(literal, is_read)).checked_ilog2())
         });
         let mut sprouts = Vec::new();
         for (from_output, chain, literal) in literals {
@@ -246,6 +251,11 @@ impl<'a> Scout<'a> {
         let read: SmallVec<[usize; 4]> = literal.vars().filter(|&var| var < known).unique().collect();
         if schema.role == Role::Comparison && !holes.is_empty() {
             self.try_thresholds(literal, chain, read[0]);
+            return Ok(());
+        }
+        let combinations: f64 =
+            read.iter().map(|&var| (self.columns[var].size as f64 / self.examples.len() as f64).max(1.0)).product();
+        if read.len() > 1 && combinations > if schema.role == Role::Comparison { 4.0 } else { MAX_SPREAD as f64 } {
             return Ok(());
         }
         let probe = Probe::new(language, literal, |var| var < known);
@@ -394,12 +404,8 @@ impl<'a> Scout<'a> {
         let mut seen: FxHashSet<u64> =
             self.types.iter().zip(&self.columns).map(|(&ty, column)| on_positives(ty, column)).collect();
         let measured = sprouts.into_iter().map(|sprout| {
-            let masks = || sprout.column.values.values();
-            let reached = masks().fold(0, |all, mask| all | mask);
-            let spread = masks()
-                .map(|mask| mask.count_ones() as usize)
-                .sum::<usize>()
-                .div_ceil(reached.count_ones().max(1) as usize);
+            let reached = sprout.column.values.values().fold(0, |all, mask| all | mask);
+            let spread = sprout.column.size.div_ceil(reached.count_ones().max(1) as usize);
             let share = 8 * (reached & positives).count_ones() / positives.count_ones();
             ((Reverse(share), sprout.column.chain.len() + usize::from(sprout.column.from_output), spread), sprout)
         });
@@ -498,7 +504,13 @@ impl<'a> Scout<'a> {
 
 impl Column {
     fn new(values: Values, chain: Chain, from_output: bool) -> Column {
-        Column { values, chain, from_output, by_example: OnceCell::new() }
+        Column {
+            size: values.values().map(|mask| mask.count_ones() as usize).sum(),
+            values,
+            chain,
+            from_output,
+            by_example: OnceCell::new(),
+        }
     }
 
     fn of_example(&self, bit: usize) -> &[Term] {

@@ -6,12 +6,14 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::cost::{is_allowed, is_perfect, theory_length};
+use super::cost::{SHORT_THEORY, SHORT_THEORY_BITS, correlation, is_allowed, is_perfect, theory_length};
 use super::polish::{Changes, polish};
 use super::{Aim, Found, Lattice, Pick};
 use crate::learn::engine::{Bits, Engine, Limit, Mass, Orders, Window};
 
 const EPSILON: f64 = 1e-6;
+/// A theory whose correlation is below this may be too short rather than its data noisy.
+const POOR_FIT: f64 = 0.85;
 
 pub(super) struct Pool {
     /// No two cover the same examples.
@@ -42,8 +44,8 @@ impl Pool {
     }
 
     pub fn add(&mut self, window: &Window, rule: Found) -> usize {
-        // A rule that only one positive supports could be any of very many, so it gets no discount for synonyms.
-        let bits = rule.body.bits() * if window.mass(&rule.cover).p < 1.5 { 2.0 } else { 1.0 };
+        // A rule that few positives support could be any of very many, so it loses its discount for synonyms.
+        let bits = rule.body.bits() * (1.0 + crate::learn::knob("SUP", 1.0) / window.mass(&rule.cover).p.max(1.0));
         let position = *self.by_cover.entry((rule.cover.clone(), rule.orders)).or_insert(self.rules.len());
         if position == self.rules.len() {
             self.rules.push(rule);
@@ -79,15 +81,49 @@ impl Pool {
         theory.iter().map(|&rule| self.bits[rule]).sum()
     }
 
+    pub fn literals(&self, theory: &[usize]) -> usize {
+        theory.iter().map(|&rule| self.rules[rule].body.literals().count()).sum()
+    }
+
     pub fn length(&self, window: &Window, theory: &[usize]) -> f64 {
         if theory.iter().fold(Orders::MAX, |orders, &rule| orders & self.rules[rule].orders) == 0 {
             return f64::INFINITY;
         }
-        theory_length(window, self.covered(window, theory), self.weight * self.bits(theory))
+        let covered = self.covered(window, theory);
+        let is_short_and_perfect = is_perfect(window, covered) && self.literals(theory) <= SHORT_THEORY;
+        theory_length(window, covered, self.weight * self.bits(theory))
+            - if is_short_and_perfect { SHORT_THEORY_BITS } else { 0.0 }
     }
 
     pub fn is_perfect(&self, window: &Window) -> bool {
         is_perfect(window, self.covered(window, &self.chosen))
+    }
+
+    /// Whether the theory has no mistakes, and each rule explains far more than its own length.
+    pub fn is_convincing(&self, window: &Window) -> bool {
+        self.is_perfect(window) && self.is_well_founded(window, crate::learn::knob("CONV", 1.5))
+    }
+
+    /// Whether the theory fits well, errs on both labels, and has no doubtful rule.
+    pub fn leaves_only_noise(&self, window: &Window) -> bool {
+        let covered = self.covered(window, &self.chosen);
+        covered.n > 0.0 && covered.p < window.total.p && !self.fits_poorly(window) && self.is_well_founded(window, 0.5)
+    }
+
+    pub fn fits_poorly(&self, window: &Window) -> bool {
+        correlation(window.total, self.covered(window, &self.chosen)) < POOR_FIT
+    }
+
+    /// Whether each rule is very short, or saves `margin` times its bits.
+    fn is_well_founded(&self, window: &Window, margin: f64) -> bool {
+        let labels =
+            |theory: &[usize]| theory_length(window, self.covered(window, theory), self.weight * self.bits(theory));
+        let length = labels(&self.chosen);
+        self.chosen.iter().all(|&rule| {
+            let others = self.chosen.iter().copied().filter(|&other| other != rule).collect_vec();
+            let saved = (labels(&others) - length) * window.scale;
+            self.rules[rule].body.literals().count() <= 2 || saved > margin * self.bits[rule]
+        })
     }
 
     /// Searches locally from the chosen theory, from nothing and from `start`, and chooses the shortest.
@@ -100,14 +136,16 @@ impl Pool {
 
     /// Polishes each chosen rule beside the others, and chooses again.
     pub fn settle(&mut self, lattice: &mut Lattice, changes: Changes) {
-        let window = lattice.window.clone();
+        let (window, unpolished) = (lattice.window.clone(), self.chosen.clone());
         for position in 0..self.chosen.len() {
             let mut others = self.chosen.clone();
             let rule = self.rules[others.remove(position)].clone();
             let polished = polish(lattice, &self.aim(&window, &others, Pick::Shortest), rule, changes);
             self.chosen[position] = self.add(&window, polished);
         }
-        self.choose(lattice, Vec::new());
+        if self.chosen != unpolished {
+            self.choose(lattice, unpolished);
+        }
     }
 
     fn descend(&self, engine: &Engine, window: &Window, mut theory: Vec<usize>) -> (f64, Vec<usize>) {
@@ -143,17 +181,20 @@ impl Pool {
 
     /// The rule that is worth most to `aim`, and its worth.
     pub fn best(&self, window: &Window, aim: &Aim, banned: Option<usize>) -> Option<(usize, f64)> {
-        let mut best = (None, f64::NEG_INFINITY);
+        let (mut best, mut seen) = ((None, f64::NEG_INFINITY), Vec::<(Mass, f64)>::new());
         for (position, rule) in
             self.rules.iter().enumerate().filter(|&(at, rule)| Some(at) != banned && rule.orders & aim.orders != 0)
         {
             let p = window.positives_in_both(&rule.cover, &aim.live);
-            if p > 0.0 {
-                let worth = aim.worth(
-                    aim.pick,
-                    Mass { p, n: window.negatives_in_both(&rule.cover, &aim.live) },
-                    self.bits[position],
-                );
+            if p == 0.0 {
+                continue;
+            }
+            let (mass, bits) = (Mass { p, n: window.negatives_in_both(&rule.cover, &aim.live) }, self.bits[position]);
+            // Most rules are no better in any respect than one already seen, and logarithms are dear.
+            if !seen.iter().any(|&(other, other_bits)| other.p >= mass.p && other.n <= mass.n && other_bits <= bits) {
+                seen.retain(|&(other, other_bits)| other.p > mass.p || other.n < mass.n || other_bits < bits);
+                seen.extend((seen.len() < 12).then_some((mass, bits)));
+                let worth = aim.worth(aim.pick, mass, bits);
                 best = if worth > best.1 { (Some(position), worth) } else { best };
             }
         }
