@@ -228,6 +228,7 @@ impl Packer {
             return;
         }
         let mut chunk = std::mem::take(&mut self.open);
+        chunk.entries.shrink_to_fit();
         chunk.groups.extend(self.groups.drain(..).map(|(kind, (len, cells))| {
             Arc::new(RowGroup {
                 kind,

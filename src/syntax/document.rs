@@ -2,17 +2,13 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use ropey::Rope;
 
 use super::chunk::{CHUNK_STATEMENTS, Packer, PlacedChunk};
 use super::parser::parse_term;
 use super::scan::scan;
-use super::{Item, Mistake, Node, Other, RowGroup, RowKind, Span, Statement};
+use super::{Item, Mistake, Node, Other, RowGroup, RowKind, Span, Statement, pieces};
 use crate::data::Term;
-
-/// A large text is parsed in pieces of about this many bytes, in parallel.
-const PIECE: usize = if cfg!(test) { 4096 } else { 192 * 1024 };
 
 #[derive(Clone, Default)]
 pub struct Document {
@@ -27,32 +23,7 @@ type Cursor = (usize, usize);
 
 impl Document {
     pub fn parse(text: Rope) -> Document {
-        // Each piece guesses that a statement starts at its first line. Joining them checks the guess.
-        let line_start = |offset| text.line_to_byte(text.byte_to_line(offset));
-        let mut bounds: Vec<usize> =
-            (0..text.len_bytes()).step_by(PIECE).map(line_start).chain([text.len_bytes()]).collect();
-        bounds.dedup();
-        let piece = |bounds: &[usize]| {
-            let mut packer = Packer::default();
-            let next = scan(&text, bounds[0], &mut packer, |start| start as usize >= bounds[1]);
-            (packer.finish(), next)
-        };
-        let pieces: Vec<_> = if bounds.len() > 2 {
-            bounds.par_windows(2).map(piece).collect()
-        } else {
-            bounds.windows(2).map(piece).collect()
-        };
-        let (mut packer, mut next) = (Packer::default(), Some(0));
-        for ((chunks, piece_next), bounds) in pieces.into_iter().zip(bounds.windows(2)) {
-            let Some(start) = next else { break };
-            if bounds[0] == 0 || chunks.first().is_some_and(|first| first.base == start) {
-                chunks.iter().for_each(|placed| packer.share(placed, 0));
-                next = piece_next;
-            } else {
-                next = scan(&text, start as usize, &mut packer, |start| start as usize >= bounds[1]);
-            }
-        }
-        Document { text, chunks: packer.finish(), foreign: None }
+        Document { chunks: pieces::parse(&text), text, foreign: None }
     }
 
     /// Replaces `span`, which must lie on character boundaries. Returns how many statements it reparsed.

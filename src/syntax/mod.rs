@@ -10,6 +10,7 @@ mod mistake;
 mod node;
 mod operators;
 mod parser;
+mod pieces;
 mod plain_row;
 mod print;
 mod recover;

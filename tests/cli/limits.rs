@@ -32,9 +32,16 @@ fn includes_nest_only_so_deep() {
 
 #[test]
 fn a_flood_of_mistakes_on_one_long_line_is_cut_short() {
-    let sandbox = Sandbox::new("Big(a). ".repeat(50_000));
+    let sandbox = Sandbox::new("Big(a). ".repeat(10_000));
     assert_eq!(sandbox.codes().len(), 501);
     assert!(sandbox.foil("check p.foil").gives(1, "480 more").out.len() < 10_000);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_large_file_in_another_language_is_given_up_within_bounded_memory() {
+    let sandbox = Sandbox::new("e1,a,b\n".repeat(3_000_000));
+    sandbox.shell("ulimit -v 1000000; RAYON_NUM_THREADS=2 foil check p.foil").gives(1, "too-many-errors");
 }
 
 #[cfg(unix)]

@@ -10,8 +10,8 @@ pub fn check(problem: &Problem, report: &mut Report) {
         for mistake in mistakes.by_ref().take(10 * MAX_PER_CODE) {
             report.add(Diagnostic::from_mistake(file, mistake));
         }
-        // However many warnings come first, an error must stop learning.
-        let error = mistakes.find(|mistake| mistake.severity == Severity::Error);
+        // However many warnings come first, an error must stop learning. The last may say why reading stopped.
+        let error = mistakes.filter(|mistake| mistake.severity == Severity::Error).last();
         report.add_all(error.map(|mistake| Diagnostic::from_mistake(file, mistake)));
     }
 }
