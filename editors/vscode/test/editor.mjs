@@ -159,10 +159,11 @@ class Editor {
   /** Repeats `open` until its popup shows `hasText`, because a popup keeps the answer that it opened with. */
   async popup(open, selector, hasText) {
     const found = this.find(selector, hasText);
+    let timeout = 4000;
     await eventually(async () => {
       await this.keyboard.press("Escape");
       await open();
-      await found.waitFor({ timeout: 8000 });
+      await found.waitFor({ timeout: (timeout *= 2) });
     });
     return found;
   }
@@ -205,6 +206,8 @@ class Editor {
       });
       globalThis.document.activeElement.dispatchEvent(paste);
     }, text);
+    // Pasting takes a moment, and the next key would cancel it.
+    await this.see(".view-line", text.trim().split("\n").at(-1));
   }
 
   hover(hasText) {

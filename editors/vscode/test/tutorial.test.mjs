@@ -55,9 +55,7 @@ test("the tutorial works as written", (t) =>
     await editor.goTo(file, "grandmother(abe, cat)");
     await editor.hover("parent(abe, bob)");
     await editor.photograph("tutorial-why", { height: 740 });
-    await editor.keyboard.press("Escape");
-    await editor.lens(/2\/7\snegative/);
-    await editor.see(".peekview-widget .referenceMatch", "grandmother(ed, gus)");
+    await editor.popup(() => editor.lens(/2\/7\snegative/), ".referenceMatch", "grandmother(ed, gus)");
     await editor.keyboard.press("Escape");
     await editor.gone(".peekview-widget");
 
@@ -73,8 +71,7 @@ test("the tutorial works as written", (t) =>
     await editor.see(".codelens-decoration", /0\/7\snegative/);
 
     await editor.append(`\n${heldOut}`);
-    await editor.lens("Evaluate");
-    await editor.see(".notification-list-item", "1/2 positive");
+    await editor.popup(() => editor.lens("Evaluate"), ".notification-list-item", "1/2 positive");
     await editor.command("Notifications: Clear All Notifications");
     await editor.lens("Report");
     const missed = editor.report.locator("tr[data-outcome]", { hasText: "grandmother(ida, max)" });
@@ -87,6 +84,7 @@ test("the tutorial works as written", (t) =>
     await editor.report.getByText("1 shown").waitFor();
     await missed.locator("a").first().click();
     await editor.see(".editor-group-container.active .tab.active", /^family/);
+    assert.notEqual(await missed.evaluate(() => globalThis.scrollY), 0, "the report keeps its place");
     await editor.hover("parent(jo, max)");
 
     await editor.append(missingFact);
