@@ -7,7 +7,7 @@ mod load;
 use super::names::{Names, loosely};
 use super::registry::{Format, has_extension};
 use super::request::Request;
-use super::statements::{Statements, mode, not_carried_over, plain};
+use super::statements::{Statements, how_read, mode, not_carried_over, plain};
 use super::table::{Options, Relations, Values, no_target};
 use crate::data::{Label, Term};
 use crate::problem::{Column, ColumnKind, Shape, Sign, Source};
@@ -51,6 +51,7 @@ fn read(request: &mut Request) -> Result<Source, String> {
     let target = options.target_in(&headers)?.map(|(at, value)| (owners[at], value));
 
     let (mut out, mut text, mut schemas) = (Statements::default(), String::new(), Vec::new());
+    let mut summaries = Vec::new();
     for (at, table) in tables.into_iter().enumerate() {
         let first_line = table.definition.lines().next().unwrap_or_default();
         let span = Span::new(text.len(), text.len() + first_line.len());
@@ -65,6 +66,7 @@ fn read(request: &mut Request) -> Result<Source, String> {
         if let Some(((_, column), value)) = target.filter(|_| shape == Shape::Columns) {
             relations.learn(column, value, &mut names)?;
         }
+        summaries.push(relations.summary());
         relations.declare(&mut out, span, |_| span);
         if shape == Shape::Rows {
             write_links(&relations, target.is_some(), span, &mut out);
@@ -73,8 +75,10 @@ fn read(request: &mut Request) -> Result<Source, String> {
         }
         schemas.push(relations.schema);
     }
+    let first_line = Span::new(0, text.lines().next().unwrap_or_default().len());
+    out.report(how_read(first_line, summaries.join("\n")));
     if target.is_none() {
-        out.report(no_target(Span::default(), &headers));
+        out.report(no_target(first_line, &headers));
     }
     Ok(Source { tables: schemas, ..out.finish(request.path, text.into()) })
 }

@@ -26,7 +26,7 @@ pub(super) use relations::Relations;
 use super::names::Names;
 use super::registry::{Format, has_extension};
 use super::request::{Request, checked_text};
-use super::statements::{Statements, doubtful, listing, malformed, plain};
+use super::statements::{Statements, doubtful, how_read, listing, malformed, plain};
 use crate::data::Term;
 use crate::problem::{ColumnKind, Shape, Source};
 use crate::syntax::{Mistake, Span};
@@ -109,6 +109,7 @@ pub(super) fn read(request: &mut Request, name: Option<Term>) -> Result<Source, 
             out.report(mistake);
         }
     }
+    out.report(how_read(header, relations.summary()));
     relations.declare(&mut out, header, |row| rows[row]);
     relations.fill(&mut out, |row| rows[row]);
     Ok(Source { tables: vec![relations.schema], ..out.finish(path, text) })

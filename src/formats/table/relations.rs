@@ -6,7 +6,7 @@ use super::cells::folded;
 use super::column::{FEW_VALUES, Values};
 use crate::data::{Label, OrderedMap, Pred, Term};
 use crate::formats::names::Names;
-use crate::formats::statements::{Statements, doubtful, how_read, listing, mode, plain};
+use crate::formats::statements::{Statements, doubtful, listing, mode, plain};
 use crate::problem::{ColumnKind, Schema, Shape, Sign, Target};
 use crate::syntax::Span;
 
@@ -98,9 +98,8 @@ impl Relations {
         self.schema.key.and_then(|key| self.values[key].get(row)).unwrap_or(Term::int(row as i64 + 1))
     }
 
-    /// The modes, and a note on how each column was read.
+    /// The modes, and warnings about cells.
     pub fn declare(&self, out: &mut Statements, header: Span, span_of: impl Fn(usize) -> Span) {
-        out.report(how_read(header, self.summary()));
         for values in self.values.iter().filter(|values| values.column.kind != ColumnKind::Ignored) {
             for (code, message) in &values.doubts {
                 out.report(doubtful(span_of(values.cells.first_row(*code)), message));
@@ -177,7 +176,8 @@ impl Relations {
         }
     }
 
-    fn summary(&self) -> String {
+    /// How each column was read.
+    pub fn summary(&self) -> String {
         let schema = &self.schema;
         let mut groups = OrderedMap::<String, Vec<String>>::default();
         for (at, column) in schema.columns.iter().enumerate() {

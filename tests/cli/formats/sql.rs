@@ -89,6 +89,7 @@ fn listed_facts(database: Database) {
             "+town, +town",
             "p(X, Y) :- road(X, Y).  p(X, Y) :- way(X, Z), \\+ closed(Z), p(Z, Y).  p(X, Y) :- p(Y, X), closed(X).",
         ),
+        ("+town, +town", "p(X, Y) :- rail(X, Y).  p(X, Y) :- toll(X, _), way(X, Z), p(Z, Y)."),
         ("+town", "p(a).  p(7).  p(X) :- closed(X)."),
         ("+town", "p(e).  p(f).  p(X) :- q(X).  q(X) :- way(X, Y), p(Y)."),
         ("+town", "p(X) :- way(X, _), \\+ far(X, X).  far(X, Y) :- way(X, Y).  far(X, Y) :- far(X, Z), way(Z, Y)."),
@@ -203,4 +204,14 @@ fn what_sql_cannot_say_is_reported() {
         let run = Sandbox::new(format!("{GRAPH}:- modeh(p(+town, +town)).\n{rules}\n")).foil("convert p.foil --to sql");
         assert!(!run.gives(1, "`p/2` has no view").gives(1, why).out.contains("VIEW \"p\""));
     }
+}
+
+#[test]
+fn a_call_that_prolog_would_answer_differently_is_noted() {
+    let rules = "p(X, Y) :- \\+ closed(Y), road(X, Y).  p(X, Y) :- p(X, Z), rail(Z, Y).";
+    let run = |rules: &str| {
+        Sandbox::new(format!("{GRAPH}:- modeh(p(+town, +town)).\n{rules}\n")).foil("convert p.foil --to sql")
+    };
+    run(rules).gives(0, "may differ");
+    assert!(!run(&rules.replace("closed(Y)", "closed(X)")).gives(0, "").err.contains("may differ"));
 }

@@ -3,10 +3,13 @@
 use itertools::Itertools;
 
 use super::value::{Test, Value};
-use crate::data::{Pattern, Term};
+use crate::data::{Pattern, Pred, Term};
 
 /// Why something cannot be said in SQL, as the end of a sentence.
 pub(super) type Expressed<T> = Result<T, String>;
+
+/// A predicate, and a position among its arguments.
+pub(super) type Argument = (Pred, usize);
 
 #[derive(Clone, Default)]
 pub(super) struct Branch {
@@ -29,8 +32,8 @@ pub(super) struct Joined {
 #[derive(Clone)]
 enum Binding {
     Free,
-    /// Free in the query, but bound in any call that the view answers. It has this type, if known.
-    Asked(Option<Term>),
+    /// Free in the query, but bound in any call that the view answers.
+    Asked(Argument),
     Same(usize),
     Bound(Value),
 }
@@ -42,8 +45,8 @@ impl Branch {
         self.bindings.len() - count
     }
 
-    pub fn new_argument(&mut self, ty: Option<Term>) -> Pattern {
-        self.bindings.push(Binding::Asked(ty));
+    pub fn new_argument(&mut self, argument: Argument) -> Pattern {
+        self.bindings.push(Binding::Asked(argument));
         Pattern::Var(self.bindings.len() - 1)
     }
 
@@ -75,9 +78,9 @@ impl Branch {
         matches!(self.bindings[self.root(var)], Binding::Free)
     }
 
-    /// The type of a view's argument that has no value yet.
-    pub fn asked(&self, var: usize) -> Option<Option<Term>> {
-        if let Binding::Asked(ty) = self.bindings[self.root(var)] { Some(ty) } else { None }
+    /// Which of the view's arguments it is, if it is one and has no value yet.
+    pub fn asked(&self, var: usize) -> Option<Argument> {
+        if let Binding::Asked(argument) = self.bindings[self.root(var)] { Some(argument) } else { None }
     }
 
     /// `false` if they can never be equal.

@@ -9,10 +9,18 @@ use crate::data::{Goal, Label, Pattern, Pred, Term};
 use crate::formats::statements::plain;
 
 impl Script<'_> {
+    /// Gives a view's argument a value before a goal tests it.
+    pub(super) fn prepare_test(&mut self, var: usize, branch: &mut Branch) -> Expressed<()> {
+        self.tested.extend(branch.asked(var));
+        self.enumerate(var, branch)
+    }
+
     /// If the variable is an argument of the view that has no value yet, lets it range over its type.
     pub(super) fn enumerate(&mut self, var: usize, branch: &mut Branch) -> Expressed<()> {
-        let Some(ty) = branch.asked(var) else { return Ok(()) };
-        let ty = ty.ok_or("a rule holds for any value of an argument, and no mode gives that argument a type")?;
+        let Some((pred, at)) = branch.asked(var) else { return Ok(()) };
+        let ty = self
+            .type_at(pred, at)
+            .ok_or("a rule holds for any value of an argument, and no mode gives that argument a type")?;
         let goal = Goal { name: ty, args: vec![Pattern::Var(var)] };
         if self.stored.contains_key(&goal.pred()) {
             return self.join_facts(&goal, branch).map(drop);

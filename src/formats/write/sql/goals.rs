@@ -126,7 +126,7 @@ impl Script<'_> {
         if goals.iter().any(|goal| self.leads_to_recursion(goal)) {
             return Err("it depends on its own negation".into());
         }
-        goals.iter().flat_map(Goal::variables).try_for_each(|var| self.enumerate(var, branch))?;
+        goals.iter().flat_map(Goal::variables).try_for_each(|var| self.prepare_test(var, branch))?;
         let proofs = self.solve(goals, branch.nested())?;
         Ok(proofs.iter().all(|proof| branch.require(proof.fails())))
     }
@@ -134,7 +134,7 @@ impl Script<'_> {
     /// The value of an argument that must have one.
     pub(super) fn needed(&mut self, arg: &Pattern, branch: &mut Branch) -> Expressed<Value> {
         if let Pattern::Var(var) = arg {
-            self.enumerate(*var, branch)?;
+            self.prepare_test(*var, branch)?;
         }
         branch.value(arg)?.ok_or_else(|| "it tests a variable before anything gives it a value".into())
     }

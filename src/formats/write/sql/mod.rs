@@ -16,7 +16,7 @@ use super::{Export, Writer, Written, quoted_name};
 use crate::data::{OrderedSet, Pred, Term};
 use crate::formats::statements::plain;
 use crate::problem::Schema;
-use branch::Expressed;
+use branch::{Argument, Expressed};
 use value::{Kind, Value};
 
 pub(super) const WRITER: Writer =
@@ -70,6 +70,10 @@ struct Script<'a> {
     target: Option<Pred>,
     unfolding: Vec<Pred>,
     goals_unfolded: usize,
+    /// Arguments that a rule tests, or cuts on, before it binds them.
+    tested: OrderedSet<Argument>,
+    /// Arguments that a call to a view leaves unbound.
+    left_open: OrderedSet<Argument>,
 }
 
 fn write(export: &Export) -> Written {
@@ -86,6 +90,12 @@ fn write(export: &Export) -> Written {
             None => script.view(target).map(drop),
         };
         failures.extend(written.err().map(|why| format!("`{target}` has no view, because {why}")));
+    }
+    for (pred, _) in script.tested.intersection(&script.left_open) {
+        script.notes.insert(format!(
+            "a call to `{pred}` leaves unbound an argument that its rules test; SQL tries every value there \
+             and Prolog does not, so the answers may differ from those of `foil predict`"
+        ));
     }
     let mut preface = Vec::new();
     if !script.tables_used.is_empty() {
@@ -133,6 +143,8 @@ impl<'a> Script<'a> {
             target: None,
             unfolding: Vec::new(),
             goals_unfolded: 0,
+            tested: OrderedSet::default(),
+            left_open: OrderedSet::default(),
         }
     }
 

@@ -130,6 +130,7 @@ impl<'a> Script<'a> {
                     goal.pred()
                 ));
             }
+            goal.each_var(&mut |var| self.tested.extend(branch.asked(var)));
             body.remove(cut);
         }
         goals.extend(body);

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::branch::{Branch, Expressed, Joined};
 use super::value::{Kind, Test, Value, quoted_text};
 use super::{Script, View};
-use crate::data::{Goal, Label, Term};
+use crate::data::{Goal, Label, Pattern, Term};
 use crate::formats::statements::plain;
 use crate::formats::write::quoted_name;
 use crate::problem::{Column, ColumnKind, Schema, Shape};
@@ -59,6 +59,12 @@ impl<'a> Script<'a> {
         branch: &mut Branch,
         alias: Option<&str>,
     ) -> Expressed<bool> {
+        for (at, arg) in goal.args.iter().enumerate() {
+            let own = (goal.pred(), at);
+            let is_open =
+                |var| branch.is_free(var) || branch.asked(var).is_some_and(|other| other != own && other.0 == own.0);
+            self.left_open.extend(matches!(*arg, Pattern::Var(var) if is_open(var)).then_some(own));
+        }
         let alias = alias.map_or_else(|| self.new_alias(), str::to_owned);
         let values = view
             .columns

@@ -3,9 +3,10 @@
 use itertools::Itertools;
 
 use super::branch::{Branch, Expressed};
+
 use super::value::{Kind, NO_KEY, Value};
 use super::{RECURSIVE_ALIAS, Script, View};
-use crate::data::{Goal, Pred, Term};
+use crate::data::{Goal, OrderedMap, Pred, Term};
 use crate::formats::statements::plain;
 
 /// A query's `SELECT` list, and the rest of it.
@@ -63,9 +64,11 @@ impl Script<'_> {
 
     fn selects(&mut self, pred: Pred) -> Expressed<Vec<Select>> {
         let mut branch = Branch::default();
-        let args = (0..pred.arity).map(|at| branch.new_argument(self.type_at(pred, at))).collect();
+        let args = (0..pred.arity).map(|at| branch.new_argument((pred, at))).collect();
+
         let goal = Goal { name: pred.name, args };
         let select = |script: &mut Self, mut branch: Branch| {
+            (0..pred.arity).try_for_each(|var| script.enumerate(var, &mut branch))?;
             let values: Vec<Value> = goal.args.iter().map(|arg| script.needed(arg, &mut branch)).try_collect()?;
             if values.iter().any(|value| value.kind == Kind::Row) {
                 return Err(NO_KEY.to_owned());
@@ -117,26 +120,32 @@ fn merge(steps: &[Select], view: &View) -> Expressed<String> {
     };
     let numbers = numbered().map(|(number, ..)| format!("SELECT {number} AS number")).join(" UNION ALL ");
     let items = view.columns.iter().enumerate().map(item).join(",\n  ");
-    let mut sql = format!("SELECT {items}\nFROM {} AS {RECURSIVE_ALIAS}\nCROSS JOIN ({numbers}) AS step", view.name);
+    // Rules that unfold from one rule share their first relations.
+    let mut joins = OrderedMap::<(&str, &str), Vec<String>>::default();
     let mut alternatives = Vec::new();
     for (number, _, branch) in numbered() {
         let is_own = format!("step.number = {number}");
+        let conditions = |after: Option<usize>, until: Option<usize>| {
+            let is_within =
+                move |count| after.is_none_or(|after| after < count) && until.is_none_or(|until| count <= until);
+            let own = branch.conditions.iter().filter(|&&(count, _)| is_within(count)).map(|(_, sql)| sql);
+            [&is_own].into_iter().chain(own).join(" AND ")
+        };
         let others = branch.from.iter().enumerate().filter(|(_, joined)| joined.alias != RECURSIVE_ALIAS).collect_vec();
-        let mut required = vec![is_own.clone()];
+        let mut required = conditions(None, others.first().map(|&(at, _)| at));
         for (position, &(at, joined)) in others.iter().enumerate() {
-            let until = others.get(position + 1).map_or(usize::MAX, |&(next, _)| next);
-            let own = branch.conditions.iter().filter(|&&(count, _)| at < count && count <= until).map(|(_, sql)| sql);
-            sql += &format!(
-                "\nLEFT JOIN {} AS {} ON {}",
-                joined.relation,
-                joined.alias,
-                [&is_own].into_iter().chain(own).join(" AND ")
-            );
-            required.push(format!("{} IS NOT NULL", joined.witness.as_ref().ok_or(NO_KEY)?));
+            let on = conditions(Some(at), others.get(position + 1).map(|&(next, _)| next));
+            joins.entry((&joined.relation, &joined.alias)).or_default().push(on);
+            required += &format!(" AND {} IS NOT NULL", joined.witness.as_ref().ok_or(NO_KEY)?);
         }
-        let first = others.first().map_or(usize::MAX, |&(at, _)| at);
-        required.extend(branch.conditions.iter().filter(|&&(count, _)| count <= first).map(|(_, sql)| sql.clone()));
-        alternatives.push(required.join(" AND "));
+        alternatives.push(required);
     }
-    Ok(format!("{sql}\nWHERE {}", alternatives.join("\n  OR ")))
+    let joins =
+        joins.iter().map(|((relation, alias), on)| format!("\nLEFT JOIN {relation} AS {alias} ON {}", on.join(" OR ")));
+    Ok(format!(
+        "SELECT {items}\nFROM {} AS {RECURSIVE_ALIAS}\nCROSS JOIN ({numbers}) AS step{}\nWHERE {}",
+        view.name,
+        joins.format(""),
+        alternatives.join("\n  OR ")
+    ))
 }
