@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::data::Pred;
 use crate::problem::{Author, Block, FileId, Fingerprint, Place, Problem};
-use crate::syntax::{Document, Span};
+use crate::syntax::{Document, Span, tokens};
 
 /// A learned block that is ready to be written.
 #[derive(Clone, PartialEq)]
@@ -45,7 +45,7 @@ pub fn edits(problem: &Problem, file: FileId, drafts: &[Draft]) -> Vec<(Place, S
         new.extend(text);
     }
     if !new.is_empty() {
-        let (span, text) = insertion(problem, file, &new.join("\n\n"));
+        let (span, text) = insertion(&problem.sources[file].document, &new.join("\n\n"));
         edits.push((Place { file, span }, text));
     }
     edits.sort_by_key(|(place, _)| *place);
@@ -80,16 +80,14 @@ fn replacement(document: &Document, block: &Block, new: Option<&str>) -> String 
     text
 }
 
-fn insertion(problem: &Problem, file: FileId, blocks: &str) -> (Span, String) {
-    let document = &problem.sources[file].document;
+fn insertion(document: &Document, blocks: &str) -> (Span, String) {
     let text = document.text();
     let (at, blocks) = match unfinished_end(document) {
-        // Inside another block, ours would be taken for the user's.
-        Some(start) if problem.blocks.iter().all(|block| block.place.file != file || block.place.span.end < start) => {
-            let starts_line = text.line_to_byte(text.byte_to_line(start as usize)) == start as usize;
-            (start, format!("{}{blocks}\n\n", if starts_line { "" } else { "\n" }))
+        Some(start) => {
+            let at = line_of(document, start);
+            (at, format!("{}{blocks}\n\n", if line_start(document, at) == at { "" } else { "\n" }))
         }
-        _ => {
+        None => {
             let last_lines = text.lines_at(text.len_lines()).reversed().take(2);
             let blank = last_lines.take_while(|line| line.chars().all(char::is_whitespace)).count();
             (text.len_bytes() as u32, format!("{}{blocks}\n", "\n".repeat(2 - blank)))
@@ -101,14 +99,29 @@ fn insertion(problem: &Problem, file: FileId, blocks: &str) -> (Span, String) {
 /// Where what is still being typed at the end of the text starts. A block after it would split it in two,
 /// or vanish in an open comment.
 fn unfinished_end(document: &Document) -> Option<u32> {
-    let text = document.text();
-    let is_last = |start: u32| document.statements_from(start).all(|statement| statement.span.start <= start);
-    let mistaken = document.mistakes().last().and_then(|mistake| document.statement_at(mistake.span.start));
-    let statement = mistaken.map(|statement| statement.span.start).filter(|&start| is_last(start));
-    let last_line = text.line_to_byte(text.len_lines() - 1) as u32;
-    let is_comment =
-        text.get_byte(last_line as usize) == Some(b'%') && document.statements_from(last_line).next().is_none();
-    statement.or(is_comment.then_some(last_line))
+    let end = document.text().len_bytes() as u32;
+    let last = document.statement_before(end).map_or(Span::default(), |statement| statement.span);
+    if document.mistakes().last().is_some_and(|mistake| mistake.span.end > last.start) {
+        return Some(last.start);
+    }
+    let rest = document.slice(Span { start: last.end, end });
+    let (_, comment) = tokens(&rest).last().filter(|(_, span)| span.end as usize == rest.len())?;
+    Some(last.end + comment.start).filter(|&start| start == line_start(document, start))
+}
+
+/// Goes back from `start` over the statements that share its line, but never into a comment.
+fn line_of(document: &Document, mut start: u32) -> u32 {
+    while let Some(earlier) = document.statement_before(start)
+        && earlier.span.end > line_start(document, start)
+    {
+        start = earlier.span.start;
+    }
+    let line = line_start(document, start);
+    if document.slice(Span { start: line, end: start }).trim().is_empty() { line } else { start }
+}
+
+fn line_start(document: &Document, offset: u32) -> u32 {
+    document.text().line_to_byte(document.text().byte_to_line(offset as usize)) as u32
 }
 
 #[cfg(test)]

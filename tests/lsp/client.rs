@@ -130,9 +130,13 @@ impl Client {
     }
 
     pub fn open(&mut self, name: &str, text: &str) {
+        self.open_as_version(name, text, 1);
+    }
+
+    pub fn open_as_version(&mut self, name: &str, text: &str, version: i64) {
         let uri = self.uri(name);
-        self.documents.insert(uri.clone(), (1, text.into()));
-        let document = json!({"uri": uri, "languageId": "foil", "version": 1, "text": text});
+        self.documents.insert(uri.clone(), (version, text.into()));
+        let document = json!({"uri": uri, "languageId": "foil", "version": version, "text": text});
         self.notify("textDocument/didOpen", json!({"textDocument": document}));
     }
 

@@ -47,8 +47,11 @@ fn columns_follow_the_agreed_encoding() {
 }
 
 #[test]
-fn closing_clears_the_marks() {
+fn closing_clears_the_marks_and_opening_brings_them_back() {
     let mut client = Client::start();
+    client.open("a.foil", "Big(a).");
+    client.diagnostic("a.foil", "capital-name");
+    client.close("a.foil");
     client.open("a.foil", "Big(a).");
     client.diagnostic("a.foil", "capital-name");
     client.close("a.foil");

@@ -193,8 +193,7 @@ fn each_target_gets_its_block_wherever_that_is() {
 fn an_edit_for_an_unchanged_neovim_buffer_has_a_version_that_it_checks() {
     let mut client = Client::spawn();
     client.initialize(json!({"capabilities": {}, "clientInfo": {"name": "Neovim"}}));
-    let document = json!({"uri": client.uri(FILE), "languageId": "foil", "version": 0, "text": FAMILY});
-    client.notify("textDocument/didOpen", json!({"textDocument": document}));
+    client.open_as_version(FILE, FAMILY, 0);
     client.command("foil.learn", json!({"uri": client.uri(FILE)}));
     assert_eq!(client.next_edit()["params"]["edit"]["documentChanges"][0]["textDocument"]["version"], 1);
 }

@@ -54,8 +54,10 @@ impl Typist {
             14 => _ = self.client.command("foil.cancel", json!({"uri": self.client.uri(MAIN)})),
             15 => {
                 self.client.write(file, &text.to_string());
+                // Unlike an editor we sit on edits, so a version that came round again could match an old one.
+                let version = self.client.version(file).unwrap() + 1;
                 self.client.close(file);
-                self.client.open(file, &text.to_string());
+                self.client.open_as_version(file, &text.to_string(), version);
             }
             _ => self.answer_edits(),
         }

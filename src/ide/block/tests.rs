@@ -201,3 +201,22 @@ fn random_typing_in_a_block_is_never_lost() {
         assert_eq!(written.matches('~').count(), text.matches('~').count(), "{text}\n----\n{written}");
     }
 }
+
+/// The server resends a block until it sees it, so one that hid in the text would be written without end.
+#[test]
+fn a_block_can_be_seen_in_any_text_that_it_is_written_into() {
+    let pieces =
+        ["p(a)", ".", " ", "\n", "'", "\\", "/*", "*/", "%", "(", ":-", "0'", "% foil:end", "% foil:begin t/1"];
+    let mut rng = fastrand::Rng::with_seed(8);
+    for _ in 0..3000 {
+        let text: String = (0..rng.usize(0..9)).map(|_| rng.choice(pieces).unwrap()).collect();
+        let draft = Draft::new(Pred::new("t", 1), Problem::from_text(&text).data_fingerprint(), "t(_).");
+        let written = write(&text, "t(_).");
+        assert!(draft.is_in(&Document::parse(written.as_str().into())), "{text:?} became {written:?}");
+    }
+}
+
+#[test]
+fn a_new_block_does_not_split_a_line() {
+    assert!(write("p(a).\n  p(b,\nc). p(d). p(", BODY).ends_with("% foil:end\n\n  p(b,\nc). p(d). p("));
+}
