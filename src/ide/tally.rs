@@ -7,14 +7,14 @@ use fixedbitset::FixedBitSet;
 use super::Snapshot;
 use super::memo::Memo;
 use crate::data::{Goal, Label, Pred, Relation};
-use crate::learn::{ClosedWorld, Counts};
+use crate::learn::{Counts, Examples};
 use crate::prove::{Coverage, Covered, Interrupt, Program};
 
 /// Its rules are those of [`crate::problem::Problem::rules`], in order.
 pub struct Tally {
     program: Program,
     pub target: Pred,
-    pub closed_world: Option<ClosedWorld>,
+    pub training: Arc<Examples>,
     /// By [`Label`]. The listed examples come first.
     sets: [(Arc<Relation>, Arc<Coverage>); 4],
     /// For each rule, what is left after its head and after each goal.
@@ -52,7 +52,7 @@ impl Tally {
         let unaffected =
             earlier.filter(|earlier| (0..2).all(|label| Arc::ptr_eq(&earlier.sets[label].1, &sets[label].1)));
         let prefixes = unaffected.map(|earlier| earlier.prefixes.clone()).unwrap_or_default();
-        Some(Tally { program: snapshot.program().clone(), target, closed_world: examples.closed_world, sets, prefixes })
+        Some(Tally { program: snapshot.program().clone(), target, training: examples, sets, prefixes })
     }
 
     pub fn rows(&self, label: Label) -> &Relation {

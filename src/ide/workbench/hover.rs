@@ -50,10 +50,15 @@ fn of_theory(snapshot: &Snapshot, tally: &Tally, rule: Option<usize>) -> Vec<Str
     };
     let mut paragraphs = vec![format!("{subject} {}", figures(tally, TRAINING, rule))];
     paragraphs.extend(has_examples(tally, HELD_OUT).then(|| format!("Held out: {}", figures(tally, HELD_OUT, rule))));
-    paragraphs.extend(tally.closed_world.map(|world| match world.sampled {
-        true => format!("The negatives are a sample of the closed world's {}.", world.total),
-        false => "The negatives come from the closed world.".into(),
-    }));
+    paragraphs.extend(match tally.training.closed_world {
+        _ if !tally.training.class_places.is_empty() => {
+            Some("Each positive is a negative for every other class.".into())
+        }
+        Some(world) if world.sampled => {
+            Some(format!("The negatives are a sample of the closed world's {}.", world.total))
+        }
+        world => world.map(|_| "The negatives come from the closed world.".into()),
+    });
     match rule {
         Some(rule) => {
             let [positives, negatives] = TRAINING.map(|label| tally.coverage(label).only_by(rule).count_ones(..));

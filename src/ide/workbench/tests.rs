@@ -145,6 +145,24 @@ fn the_closed_world_is_named() {
 }
 
 #[test]
+fn other_classes_are_named_as_negatives() {
+    let text = ":- modeh(bin(+item, #kind)). pos(bin(i1, green)). pos(bin(i2, blue)). $0bin(_, green).";
+    check_hover(
+        text,
+        expect![[r#"
+        Rule 1 of 1 for `bin/2` covers **1/2 positive** and **1/2 negative**: precision 50%, recall 50%.
+
+        Each positive is a negative for every other class.
+
+        Only this rule covers 1 positive and 1 negative.
+
+        - Covered: `bin(i1, green)`
+        - Missed: `bin(i2, blue)`
+        - Wrongly covered: `bin(i2, green)`"#]],
+    );
+}
+
+#[test]
 fn a_covered_negative_shows_its_proof() {
     let text = "link(n1, n2). link(n2, n3). exit(n3). safe(A) :- exit(A). safe(A) :- link(A, B), safe(B).\n\
         pos(safe(n3)). neg(safe(n$01)).";
