@@ -24,12 +24,18 @@ pub fn from_notes(problem: &Problem, theory: &Theory) -> Vec<Diagnostic> {
                 Diagnostic::warning("limit-reached", setting(key), message).with_fix(raise(key, *value as f64))
             }
             Note::Indistinguishable { positive, negative, unused } => {
-                let place = places::example(problem, Label::Pos, positive).unwrap_or(target);
-                let other = places::example(problem, Label::Neg, negative);
-                offer(
-                    Diagnostic::warning("indistinguishable", place, message).with_related(other, "the negative"),
-                    unused,
-                )
+                let mut pair = [(Label::Pos, positive), (Label::Neg, negative)];
+                // Of the two, the one that the theory gets wrong is the likelier to be mislabelled.
+                if theory
+                    .notes
+                    .iter()
+                    .any(|note| matches!(note, Note::CoveredNegatives { first, .. } if first.contains(negative)))
+                {
+                    pair.reverse();
+                }
+                let [place, other] = pair.map(|(label, atom)| places::example(problem, label, atom));
+                let diagnostic = Diagnostic::warning("indistinguishable", place.unwrap_or(target), message);
+                offer(diagnostic.with_related(other, "the other example"), unused)
             }
             Note::NotWorthIt { unused } if !unused.is_empty() => {
                 offer(Diagnostic::info("unused-predicate", target, message), unused)
