@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use ropey::Rope;
 
-use super::{Failure, Outcome, console, input, render};
+use super::{Failure, Outcome, console, render};
 use crate::check::Diagnostic;
-use crate::formats::replace_text;
+use crate::formats::{Files, Format, replace_text};
+use crate::problem::{Import, ImportKind, Loader, Problem};
 use crate::syntax::{self, Severity};
 
 /// Format `.foil` files in place
@@ -28,15 +29,18 @@ impl Fmt {
     }
 
     fn format(&self, path: &Path) -> Outcome {
-        let problem = input::open(path, None)?;
-        let document = &problem.sources[0].document;
-        if document.is_foreign() {
+        if Format::of(path).is_some() {
             return Err(Failure::file(
                 "format",
                 path,
                 "it is not in `.foil` syntax; `foil convert` turns it into that",
             ));
         }
+        // The files that it includes are not needed.
+        let source = Files::default().load(&Import { path: path.into(), kind: ImportKind::Include });
+        let problem =
+            Problem { sources: vec![source.map_err(|why| Failure::file("read", path, why))?], ..Problem::default() };
+        let document = &problem.sources[0].document;
         if let Some(error) = document.mistakes().find(|mistake| mistake.severity == Severity::Error) {
             console::note(render::text(&problem, &[Diagnostic::from_mistake(0, error)], 1, &io::stderr()).trim_end());
             return Err(Failure::file("format", path, "it has a syntax error"));

@@ -1,7 +1,7 @@
 //! A file's text, read and replaced. It is UTF-8, or UTF-16 with its byte order mark.
 
 use std::fs::{self, File};
-use std::io::{self, BufReader, Seek, Write};
+use std::io::{self, BufRead, BufReader, Seek, Write};
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
@@ -11,7 +11,11 @@ use tempfile::NamedTempFile;
 
 /// Without its byte order mark.
 pub fn read_text(path: &Path) -> io::Result<Rope> {
-    let file = BufReader::with_capacity(1 << 16, File::open(path)?);
+    let mut file = BufReader::with_capacity(1 << 16, File::open(path)?);
+    let start = file.fill_buf()?;
+    if let Some(at) = memchr::memchr(0, start).filter(|_| Encoding::for_bom(start).is_none()) {
+        return Err(io::Error::other(format!("byte {} is zero, so this is not UTF-8 text; save it as UTF-8", at + 1)));
+    }
     let text = Rope::from_reader(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file));
     text.or_else(
         |error| if error.kind() == io::ErrorKind::InvalidData { Err(not_utf8(&fs::read(path)?)) } else { Err(error) },

@@ -7,8 +7,8 @@ use super::{Mistake, Node, NodeKind, Span, Token, literal};
 use crate::data::{Clause, Term};
 
 /// The deepest that a term may nest. Each goal of a body, and each item of a list that holds a
-/// variable, is one level.
-pub const MAX_NESTING: usize = 500;
+/// variable, is one level. An unoptimised parser then still fits a thread's default stack.
+pub const MAX_NESTING: usize = 400;
 
 /// Reads one term; its full stop is optional.
 pub fn parse_term(text: &str) -> Result<Node, Box<Mistake>> {

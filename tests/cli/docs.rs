@@ -18,6 +18,10 @@ fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
     entries.flat_map(within).filter(|path| path.extension().is_some_and(|own| own == extension)).collect()
 }
 
+fn pages() -> impl Iterator<Item = PathBuf> {
+    files("docs", "md").into_iter().chain([Path::new(ROOT).join("README.md")])
+}
+
 fn with_examples() -> Sandbox {
     let sandbox = Sandbox::empty();
     assert!(sandbox.command("cp").args(["-R", &format!("{ROOT}/examples"), "."]).status().unwrap().success());
@@ -90,7 +94,7 @@ fn try_command(sandbox: &Sandbox, block: &Block, line: &str, shown: &str) -> Opt
 #[test]
 fn every_command_and_example_in_the_manual_works() {
     let mut faults = String::new();
-    for path in files("docs", "md").into_iter().chain([Path::new(ROOT).join("README.md")]) {
+    for path in pages() {
         let (sandbox, page) = (with_examples(), fs::read_to_string(&path).unwrap());
         for fault in blocks(&page).iter().flat_map(|block| try_block(&sandbox, block)) {
             faults += &format!("--- {}\n{fault}\n", path.display());
@@ -134,4 +138,17 @@ fn the_page_of_diagnostics_lists_every_code_and_no_other() {
     let listed: BTreeSet<_> =
         page.lines().filter_map(|row| row.strip_prefix("| `")?.split('`').next()).map(String::from).collect();
     assert_eq!(Vec::from_iter(in_source.symmetric_difference(&listed)), Vec::<&String>::new());
+}
+
+#[test]
+fn every_link_in_the_manual_leads_to_a_file() {
+    let mut broken = Vec::new();
+    for path in pages() {
+        let page = fs::read_to_string(&path).unwrap();
+        let links = page.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
+        let missing =
+            links.filter(|link| !link.is_empty() && !link.contains("://") && !path.with_file_name(link).exists());
+        broken.extend(missing.map(|link| format!("{}: {link}", path.display())));
+    }
+    assert!(broken.is_empty(), "{broken:#?}");
 }

@@ -5,7 +5,10 @@ use crate::sandbox::{FAMILY, Sandbox};
 #[test]
 fn nesting_is_read_up_to_the_limit_and_refused_beyond() {
     let nested = |depth: usize, leaf: &str| format!("{}{leaf}{}", "f(".repeat(depth), ")".repeat(depth));
-    let sandbox = Sandbox::new(format!("pos(p({0})). p({1}) :- q(X). q(a).", nested(490, "a"), nested(490, "X")));
+    // A large file is parsed on other threads, whose stacks are smaller.
+    let padding = "% padding\n".repeat(50_000);
+    let sandbox =
+        Sandbox::new(format!("{padding}pos(p({0})). p({1}) :- q(X). q(a).", nested(395, "a"), nested(395, "X")));
     for command in ["check", "eval", "fmt"] {
         sandbox.foil(&format!("{command} p.foil")).gives(0, "");
     }

@@ -35,6 +35,7 @@ fn text_pasted_from_a_paper_learns_the_same_and_gets_a_fix() {
 #[test]
 fn bytes_that_are_not_utf8_are_placed() {
     Sandbox::new(b"p(a).\np(caf\xE9).\n").foil("check p.foil").gives(1, "line 2, column 6 is not UTF-8");
+    Sandbox::new(b"p\0.\0").foil("check p.foil").gives(1, "byte 2 is zero");
 }
 
 #[test]

@@ -12,8 +12,8 @@ use crate::syntax::RowKind;
 /// A type with more values than this is one of identifiers, where near neighbours are usual.
 const MAX_VALUES: usize = 2000;
 
-/// With no modes, types are inferred only up to this size, at which a rule counts as a thousand rows.
-const MAX_INFERRED_ROWS: usize = 200_000;
+/// With no modes, types are inferred only where that takes a moment.
+const MAX_INFERENCE_COST: usize = 500_000;
 
 /// How often a value appears, and where first: the kind of row, its position and the column.
 type Count = (usize, (RowKind, usize, usize));
@@ -21,10 +21,7 @@ type Count = (usize, (RowKind, usize, usize));
 pub fn check(program: &Program, interrupt: &Interrupt, report: &mut Report) {
     let problem = program.problem();
     let (mut heads, mut body) = problem.modes();
-    let rows: usize =
-        problem.predicates.values().flat_map(|own| own.examples.iter().chain([&own.facts])).map(Table::len).sum();
-    if body.is_empty() && !problem.targets.is_empty() && rows + 1000 * problem.all_rules().count() <= MAX_INFERRED_ROWS
-    {
+    if body.is_empty() && !problem.targets.is_empty() && inference_cost(problem) <= MAX_INFERENCE_COST {
         Bias { heads, body, .. } = Bias::of(program, interrupt);
     }
     let modes = [heads, body].concat();
@@ -47,6 +44,15 @@ pub fn check(program: &Program, interrupt: &Interrupt, report: &mut Report) {
             )
         }));
     }
+}
+
+/// In cells read. A column costs about a hundred, and a rule a thousand.
+fn inference_cost(problem: &Problem) -> usize {
+    let costs = problem.predicates.iter().map(|(pred, own)| {
+        let rows: usize = own.examples.iter().chain([&own.facts]).map(Table::len).sum();
+        (rows + 100) * pred.arity + 1000 * own.rules.len()
+    });
+    costs.sum()
 }
 
 fn count(problem: &Problem, modes: &[Mode], ty: Term) -> Option<OrderedMap<Term, Count>> {
