@@ -1,17 +1,18 @@
 //! BoostSRL's background files: modes, parameters, imports and rules.
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
+use super::Text;
 use super::syntax::{atom, statements, value};
-use super::{Text, is_rule, rule};
 use crate::data::{Goal, Pattern, Pred, Term};
 use crate::formats::names::snake_case;
-use crate::formats::statements::{doubtful, listing, malformed, not_carried_over};
+use crate::formats::statements::{Statements, doubtful, listing, malformed, not_carried_over};
 use crate::problem::{Mode, Sign, Slot};
-use crate::syntax::{Mistake, Span};
+use crate::syntax::{Mistake, NodeKind, Span, Token, parse_term, tokens};
 
 /// `recursive_cancer` is how a rule for `cancer` calls itself.
-pub(super) const RECURSIVE: &str = "recursive_";
+const RECURSIVE: &str = "recursive_";
 
 /// `keyword: rest`, as in `mode: smokes(+person)`.
 pub(super) fn keyed(text: &str, span: Span) -> Option<(String, Span)> {
@@ -31,7 +32,10 @@ pub(super) fn imports(text: &str) -> Vec<(Span, String)> {
 pub(super) struct Declarations {
     pub modes: Vec<Mode>,
     /// Whether rules write variables in lower case, and constants with a capital.
-    pub standard_logic: bool,
+    standard_logic: bool,
+    pub has_rules: bool,
+    /// Those in the background's own facts and rules, which both splits share.
+    pub constants: FxHashSet<Term>,
 }
 
 impl Declarations {
@@ -45,12 +49,14 @@ impl Declarations {
                 "import" => {}
                 "usestdlogicvariables" => self.standard_logic = is_true,
                 "useprologvariables" => self.standard_logic = !is_true,
-                "" if is_rule(text, span) => rule(text, span, self.standard_logic, out),
+                "" if is_rule(text, span) => self.rule(text, span, out),
                 "" | "mode" => match (atom(text, rest), &keyword[..]) {
                     (Ok((name, args)), "")
                         if args.iter().all(|arg| sign(arg).is_none() || value(arg).as_number().is_some()) =>
                     {
-                        out.row(span, name, None, &args.into_iter().map(value).collect_vec());
+                        let args = args.into_iter().map(value).collect_vec();
+                        self.constants.extend(&args);
+                        out.row(span, name, None, &args);
                     }
                     (read, _) => match read.and_then(|(name, args)| mode(name, &args, span)) {
                         Ok(mode) => self.declare(mode, span, targets, out),
@@ -60,9 +66,7 @@ impl Declarations {
                 "setparam" => {
                     ignored.push((span, text[rest.range()].split('=').next().unwrap_or_default().trim().to_owned()))
                 }
-                _ if keyword.starts_with("precompute") && is_rule(text, rest) => {
-                    rule(text, rest, self.standard_logic, out)
-                }
+                _ if keyword.starts_with("precompute") && is_rule(text, rest) => self.rule(text, rest, out),
                 _ => ignored.push((span, keyword)),
             }
         }
@@ -72,13 +76,37 @@ impl Declarations {
         }
     }
 
-    fn declare(
-        &mut self,
-        mut mode: Mode,
-        span: Span,
-        targets: &[Pred],
-        out: &mut crate::formats::statements::Statements,
-    ) {
+    pub fn rule(&mut self, text: &str, span: Span, out: &mut Statements) {
+        let written = &text[span.range()];
+        let respelled = tokens(written).map(|(token, own)| {
+            let (word, is_called) = (&written[own.range()], written[own.end as usize..].starts_with('('));
+            let word = match token {
+                Token::Variable if is_called || self.standard_logic && !word.starts_with('_') => {
+                    Term::atom(word).to_string()
+                }
+                Token::Name if self.standard_logic && !is_called && !["is", "mod"].contains(&word) => {
+                    format!("V{word}")
+                }
+                Token::Quoted => value(word).to_string(),
+                _ => word.to_owned(),
+            };
+            if written[own.end as usize..].starts_with(char::is_whitespace) { word + "\n " } else { word }
+        });
+        match parse_term(&respelled.collect::<String>()) {
+            Ok(node) => {
+                self.has_rules = true;
+                node.walk(&mut |part| {
+                    if let NodeKind::Constant(term) = part.kind {
+                        self.constants.extend(term.as_atom().map(|_| term));
+                    }
+                });
+                out.term(node.placed_at(span));
+            }
+            Err(mistake) => out.report(malformed(span, format!("cannot read this rule: {}", mistake.message))),
+        }
+    }
+
+    fn declare(&mut self, mut mode: Mode, span: Span, targets: &[Pred], out: &mut Statements) {
         let pred = mode.pred();
         let recursive =
             pred.name.as_atom().and_then(|name| name.strip_prefix(RECURSIVE)).map(|name| Pred::new(name, pred.arity));
@@ -97,6 +125,10 @@ impl Declarations {
             self.modes.push(mode);
         }
     }
+}
+
+pub(super) fn is_rule(text: &str, span: Span) -> bool {
+    text[span.range()].contains(":-")
 }
 
 fn sign(arg: &str) -> Option<Sign> {

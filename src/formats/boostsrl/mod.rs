@@ -1,22 +1,22 @@
 //! BoostSRL and srlearn: a folder with `background.txt`, `train/` and perhaps `test/`.
 
 mod background;
+mod splits;
 mod syntax;
 
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
 
 use super::Files;
 use super::prolog::as_one;
 use super::registry::Format;
 use super::request::{Request, file_name};
-use super::statements::{Statements, how_read, malformed, plain};
-use crate::data::{Label, Pattern, Pred, Term};
-use crate::problem::{Mode, Sign, Source};
-use crate::syntax::{Span, Token, parse_term, tokens};
-use background::Declarations;
+use super::statements::{Statements, malformed};
+use crate::data::{Label, Pred, Term};
+use crate::problem::Source;
+use crate::syntax::Span;
+use background::{Declarations, is_rule};
 
 pub(super) const FORMAT: Format = Format {
     name: "boostsrl",
@@ -67,12 +67,12 @@ fn read(request: &mut Request) -> Result<Source, String> {
     let mut background = read_background(request, folder, &train)?;
     let mut declarations = Declarations::default();
     background.iter_mut().for_each(|file| declarations.translate(file, &targets));
-    keep_apart(&training, &mut held_out, &declarations.modes);
+    splits::keep_apart(&training, &mut held_out, &declarations);
 
     let data = training.into_iter().chain(held_out).map(|Data { mut file, label, rows }| {
         for (span, name, args) in rows {
             if args.is_empty() && is_rule(&file.text, span) {
-                rule(&file.text, span, declarations.standard_logic, &mut file.out);
+                declarations.rule(&file.text, span, &mut file.out);
             } else {
                 file.out.row(span, name, label, &args);
             }
@@ -136,83 +136,4 @@ fn read_split(request: &mut Request, folder: &Path, [positive, negative]: [Label
         }
     }
     Ok(split)
-}
-
-/// The test split has facts of its own, and a problem has one background. So the two are put side by side:
-/// a constant that both use gets another name in the test split, unless rules may name or measure it.
-fn keep_apart(training: &[Data], held_out: &mut Vec<Data>, modes: &[Mode]) {
-    fn facts(split: &[Data]) -> FxHashSet<(Term, &[Term])> {
-        split
-            .iter()
-            .filter(|data| data.label.is_none())
-            .flat_map(|data| &data.rows)
-            .map(|(_, name, args)| (*name, &args[..]))
-            .collect()
-    }
-    let (known, own) = (facts(training), facts(held_out));
-    if own.is_empty() || known == own {
-        return held_out.retain(|data| data.label.is_some());
-    }
-    let named_types: FxHashSet<Term> = modes
-        .iter()
-        .flat_map(|mode| &mode.slots)
-        .filter(|slot| slot.sign == Sign::Constant)
-        .map(|slot| slot.ty)
-        .collect();
-    let is_named =
-        |mode: &Mode, arg: &Pattern| !matches!(arg, Pattern::Var(slot) if !named_types.contains(&mode.slots[*slot].ty));
-    let named_positions: FxHashSet<(Term, usize)> = (modes.iter())
-        .flat_map(|mode| {
-            mode.template.args.iter().positions(|arg| is_named(mode, arg)).map(|at| (mode.template.name, at))
-        })
-        .collect();
-    let is_entity = |name: Term, at: usize, term: Term| {
-        !named_positions.contains(&(name, at)) && (term.as_atom().is_some() || term.as_int().is_some())
-    };
-    let rows = training.iter().flat_map(|data| &data.rows);
-    let taken: FxHashSet<Term> = rows
-        .flat_map(|(_, name, args)| args.iter().enumerate().filter(|&(at, &term)| is_entity(*name, at, term)))
-        .map(|(_, &term)| term)
-        .collect();
-
-    let mut explained = false;
-    for Data { file, label, rows } in held_out {
-        for (span, name, args) in rows.iter_mut() {
-            for (_, term) in
-                args.iter_mut().enumerate().filter(|(at, term)| is_entity(*name, *at, **term) && taken.contains(term))
-            {
-                let renamed = Term::atom(&format!("test_{}", plain(*term)));
-                if !std::mem::replace(&mut explained, true) {
-                    let message = format!(
-                        "the two splits have different facts, so what both mention is renamed here: `{term}` is `{renamed}`"
-                    );
-                    file.out.report(how_read(*span, message));
-                }
-                *term = renamed;
-            }
-        }
-        rows.retain(|(_, name, args)| label.is_some() || !known.contains(&(*name, &args[..])));
-    }
-}
-
-fn is_rule(text: &str, span: Span) -> bool {
-    text[span.range()].contains(":-")
-}
-
-fn rule(text: &str, span: Span, standard_logic: bool, out: &mut Statements) {
-    let written = &text[span.range()];
-    let respelled = tokens(written).map(|(token, own)| {
-        let (word, is_called) = (&written[own.range()], written[own.end as usize..].starts_with('('));
-        let word = match token {
-            Token::Variable if is_called || standard_logic && !word.starts_with('_') => Term::atom(word).to_string(),
-            Token::Name if standard_logic && !is_called && !["is", "mod"].contains(&word) => format!("V{word}"),
-            Token::Quoted => syntax::value(word).to_string(),
-            _ => word.to_owned(),
-        };
-        if written[own.end as usize..].starts_with(char::is_whitespace) { word + "\n " } else { word }
-    });
-    match parse_term(&respelled.collect::<String>()) {
-        Ok(node) => out.term(node.placed_at(span)),
-        Err(mistake) => out.report(malformed(span, format!("cannot read this rule: {}", mistake.message))),
-    }
 }

@@ -49,6 +49,14 @@ fn the_test_split_is_judged_on_its_own_facts() {
 }
 
 #[test]
+fn values_that_rules_use_keep_their_names_in_the_test_split() {
+    let sandbox = pets("lives(Al, Rome).\nrooms(Al, 3).\n");
+    sandbox.write("p/train/more_facts.txt", "lives(Al, Rome).\nrooms(Al, 3).\n");
+    sandbox.write("p/background.txt", format!("{BACKGROUND}roomy(x) :- lives(x, Rome), rooms(x, n), n > 2.\n"));
+    sandbox.stands_for("p", &["lives(test_Al, 'Rome').", "rooms(test_Al, 3)."], &[]);
+}
+
+#[test]
 fn a_malformed_file_gets_the_place_and_the_cause() {
     pets("keeps(Di, Cat).\nkeeps(Al, ).\n")
         .foil("check p")

@@ -3,7 +3,6 @@
 use itertools::Itertools;
 
 use super::branch::{Branch, Expressed};
-
 use super::value::{Kind, NO_KEY, Value};
 use super::{RECURSIVE_ALIAS, Script, View};
 use crate::data::{Goal, OrderedMap, Pred, Term};
@@ -65,7 +64,6 @@ impl Script<'_> {
     fn selects(&mut self, pred: Pred) -> Expressed<Vec<Select>> {
         let mut branch = Branch::default();
         let args = (0..pred.arity).map(|at| branch.new_argument((pred, at))).collect();
-
         let goal = Goal { name: pred.name, args };
         let select = |script: &mut Self, mut branch: Branch| {
             (0..pred.arity).try_for_each(|var| script.enumerate(var, &mut branch))?;
