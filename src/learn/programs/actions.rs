@@ -1,5 +1,7 @@
 //! Clauses without their conditions: what each calls, and what it returns.
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 use smallvec::SmallVec;
 
@@ -20,9 +22,16 @@ pub(super) struct Action {
     pub nodes: Vec<usize>,
 }
 
-/// The actions of each size, those without recursion first.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) struct Kind {
+    pub is_recursive: bool,
+    /// How many calls it makes.
+    pub size: usize,
+    pub level: usize,
+}
+
 #[derive(Default)]
-pub(super) struct Actions(pub Vec<[Vec<Action>; 2]>);
+pub(super) struct Actions(pub BTreeMap<Kind, Vec<Action>>);
 
 impl Action {
     fn new(results: &[usize], calls: Calls, bank: &Bank) -> Action {
@@ -34,7 +43,7 @@ impl Action {
         Action {
             results: results.into(),
             stages: [0, 1, 2].map(|wanted| calls.iter().copied().filter(|&call| stage(call) == wanted).collect()),
-            nodes: calls.iter().flat_map(|&call| bank.calls[call as usize].outputs.clone()).collect(),
+            nodes: bank.outputs(&calls).collect(),
             calls,
         }
     }
@@ -45,39 +54,51 @@ impl Action {
 }
 
 impl Actions {
-    /// Adds the actions of the next size, which the bank must have reached.
+    /// Adds the actions of the bank's highest level.
     pub fn grow(&mut self, task: &Task, bank: &Bank, work: &mut u64) {
-        let (size, mut found) = (self.0.len(), Vec::new());
-        for results in result_tuples(task, bank, size, work) {
-            let calls = results.iter().fold(Calls::new(), |calls, &node| union(&calls, bank.needs(node)));
-            found.extend((calls.len() == size).then(|| Action::new(&results, calls, bank)));
+        let level = bank.top();
+        for results in result_tuples(task, bank, work) {
+            self.add(&results, bank.needs_of_all(&results), bank);
         }
-        // These make a call that no result needs: all the calls of a test, or one that a condition reads.
+        // These make a call that no result needs: any call of a test, or one that a condition reads.
         let recursions = bank.calls.iter().filter(|call| call.role == Role::Recursion).collect_vec();
-        let bases = self.0.iter().take(PLAIN_RESULT + 1).flat_map(|[bases, _]| bases);
-        let tests = self.0.iter().flat_map(|[_, recursive]| recursive).filter(|_| task.outputs.is_empty());
-        for smaller in bases.chain(tests).filter(|action| action.recursions().len() < MAX_RECURSIONS) {
-            *work += recursions.len() as u64;
-            for call in recursions.iter().filter(|call| smaller.recursions().last() < call.needs.last()) {
+        let extends = |kind: &Kind| {
+            kind.level < level && (task.outputs.is_empty() || !kind.is_recursive && kind.size <= PLAIN_RESULT)
+        };
+        let mut found = Vec::new();
+        for smaller in self.0.iter().filter(|(kind, _)| extends(kind)).flat_map(|(_, actions)| actions) {
+            let later = recursions.iter().filter(|call| smaller.recursions().last() < call.needs.last());
+            for call in later.take_while(|_| smaller.recursions().len() < MAX_RECURSIONS) {
+                *work += 1;
                 let calls = union(&smaller.calls, &call.needs);
-                found.extend((calls.len() == size).then(|| Action::new(&smaller.results, calls, bank)));
+                found.extend((bank.level(&calls) == level).then(|| (smaller.results.clone(), calls)));
             }
         }
-        found.retain(|action| action.recursions().len() <= MAX_RECURSIONS);
-        self.0.push(<[_; 2]>::from(found.into_iter().partition::<Vec<_>, _>(|action| action.recursions().is_empty())));
+        found.into_iter().for_each(|(results, calls)| self.add(&results, calls, bank));
+    }
+
+    fn add(&mut self, results: &[usize], calls: Calls, bank: &Bank) {
+        if bank.level(&calls) == bank.top() {
+            let action = Action::new(results, calls, bank);
+            let kind =
+                Kind { is_recursive: !action.recursions().is_empty(), size: action.calls.len(), level: bank.top() };
+            if action.recursions().len() <= MAX_RECURSIONS {
+                self.0.entry(kind).or_default().push(action);
+            }
+        }
     }
 }
 
-/// A node for each output, such that they may take `size` calls together.
-fn result_tuples(task: &Task, bank: &Bank, size: usize, work: &mut u64) -> Vec<Vec<usize>> {
+/// A node for each output, such that together they may be of the bank's highest level.
+fn result_tuples(task: &Task, bank: &Bank, work: &mut u64) -> Vec<Vec<usize>> {
     let fits = |place: usize| move |&node: &usize| bank.nodes[node].ty == task.type_of(place);
-    let nodes = bank.distinct.iter().copied().take_while(|&node| bank.needs(node).len() <= size);
+    let nodes = bank.distinct.iter().copied();
     match task.outputs[..] {
         [] => vec![Vec::new()],
         [place] => nodes.filter(fits(place)).map(|node| vec![node]).collect(),
         _ => {
             let tuples = nodes.filter(|node| task.outputs.iter().any(|&place| fits(place)(node))).flat_map(|last| {
-                let partners = bank.partners(last, size, work);
+                let partners = bank.partners(last, bank.top(), work);
                 let choices =
                     task.outputs.iter().map(|&place| partners.iter().copied().filter(fits(place)).collect_vec());
                 let choices = choices.collect_vec();

@@ -32,7 +32,7 @@ pub(super) struct Body {
 #[derive(Default)]
 pub(super) struct Guards {
     pub by_effect: OrderedMap<FixedBitSet, Guard>,
-    /// For each size of test in the bank, the cost up to which its tests have been tried.
+    /// For each level of the bank, the cost up to which its tests have been tried.
     tried: Vec<Option<usize>>,
 }
 
@@ -96,14 +96,14 @@ impl Guards {
         let (bank, body, mut waiting) = (trial.bank, Body::new(trial.action), Vec::new());
         self.tried.resize(bank.tests.len(), None);
         // A test can share at most all the action's calls, and an equality may cost nothing.
-        for size in (0..bank.tests.len()).filter(|&size| size <= budget / LITERAL + body.calls.len() + 1) {
-            let tried = self.tried[size];
-            if tried >= Some(budget.min(size * LITERAL + NEGATION)) {
+        for (level, tests) in bank.tests.iter().enumerate().take(budget / LITERAL + bank.level(&body.calls) + 2) {
+            let tried = self.tried[level];
+            if tried >= Some(budget.min((level + bank.selectors) * LITERAL + NEGATION)) {
                 continue;
             }
-            self.tried[size] = Some(budget);
-            caller.work += bank.tests[size].len() as u64;
-            for &id in bank.tests[size].iter().filter(|id| !body.calls.contains(id)) {
+            self.tried[level] = Some(budget);
+            caller.work += tests.len() as u64 / 2;
+            for &id in tests.iter().filter(|id| !body.calls.contains(id)) {
                 let call = &bank.calls[id as usize];
                 if call.recursions.iter().all(|recursion| body.calls.contains(recursion)) {
                     let signs = [false, true]

@@ -6,10 +6,13 @@
 
 mod actions;
 mod bank;
+mod builder;
 mod caller;
 mod graph;
+mod growth;
 mod guards;
 mod judge;
+mod outcome;
 mod repair;
 mod samples;
 mod search;
@@ -25,11 +28,12 @@ use super::{Examples, Note, Step};
 use crate::data::Clause;
 use crate::problem::{Search as Strategy, Sign};
 use judge::Report;
-use search::{Found, Limits, Search};
+use outcome::Found;
+use search::{Limits, Search};
 use task::Task;
 
 /// The work after which the search gives up, unless `max_program` says how far to go.
-const EFFORT: u64 = 100_000_000;
+const EFFORT: u64 = 60_000_000;
 const LARGEST_PROGRAM: usize = 24;
 /// If no program fits, one example in this many may be taken for a mistake.
 const EXAMPLES_PER_MISTAKE: usize = 10;
@@ -81,6 +85,9 @@ impl<'a> Attempt<'a> {
         if found.is_none() && spare > 0 {
             found = search.run(Limits { work: effort / 4, spare, ..limits }, &|_| {});
         }
+        if let Some(found) = found.as_mut().filter(|_| !kept.is_empty()) {
+            found.drop_clauses_covered_by(kept, &task);
+        }
         let value = |key| match key {
             "max_body" => settings.max_body,
             "max_vars" => settings.max_vars,
@@ -92,16 +99,16 @@ impl<'a> Attempt<'a> {
         Attempt { task, kept, found, notes }
     }
 
-    /// Whether covering might do better. For a function it has only thresholds and constants to add, since this
+    /// Whether covering might do better. On structures it has only thresholds and constants to add, since this
     /// search tries rules without recursion too.
     pub fn has_rival(&self) -> bool {
         let bias = self.task.setup.bias;
         let names_constants = bias.body.iter().flat_map(|mode| &mode.slots).any(|slot| slot.sign == Sign::Constant);
         let fits = self.found.as_ref().is_some_and(|found| found.mistakes == 0);
-        !fits || self.task.outputs.is_empty() || !bias.continuous.is_empty() || names_constants
+        !fits || self.task.is_relational() || !bias.continuous.is_empty() || names_constants
     }
 
-    /// The program, unless the rival's clauses are as right and shorter, or more right.
+    /// The program, unless the rival's clauses are as right and as short, or more right.
     pub fn rather_than(&self, rival: Option<&[Clause]>) -> Option<&[Clause]> {
         let (found, setup) = (self.found.as_ref()?, self.task.setup);
         let Some(other) = rival else { return Some(&found.clauses) };
@@ -113,7 +120,7 @@ impl<'a> Attempt<'a> {
         );
         let is_vaguer = self.task.is_function && rival.ambiguity > 0.0 && found.is_function;
         let loses =
-            !rival.is_broken && !is_vaguer && (rival.mistakes(), size(other)) < (found.mistakes, size(&found.clauses));
+            !rival.is_broken && !is_vaguer && (rival.mistakes(), size(other)) <= (found.mistakes, size(&found.clauses));
         (!loses).then_some(&found.clauses)
     }
 

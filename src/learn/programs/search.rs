@@ -1,40 +1,33 @@
 //! Tries programs in order of size.
 //!
-//! A part of the search that is far larger than the rest waits for a later size, so a long program from a
-//! small part is not held up by it.
+//! Each round has an allowance of work. A part of the search that would overrun it waits for a later round, so a
+//! long program from a small part is not held up by it.
 
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::actions::Actions;
-use super::bank::Bank;
+use super::builder::Builder;
 use super::caller::Caller;
-use super::graph::{Builder, Graph};
+use super::graph::Graph;
+use super::growth::Growth;
 use super::guards::{Body, Guards, LITERAL, Trial};
-use super::judge::{self, Report};
+use super::judge;
+use super::outcome::{Found, Outcome};
 use super::repair::{Fit, Repair};
 use super::sketches::{Outline, Sketch};
 use super::task::Task;
-use crate::data::Clause;
+use crate::data::{Clause, OrderedSet};
 use crate::learn::language::Language;
 use crate::prove::Program;
 
-/// The work that one part of the search may take at size 0, and its growth with each size.
-const ALLOWANCE: f64 = 45_000.0;
+/// The allowance before the first round, and its growth with each.
+const ALLOWANCE: f64 = 60_000.0;
 const GROWTH: f64 = 1.35;
-const WORK_PER_SKETCH: u64 = 100;
+/// An outline that is one literal longer waits as if it had this many times the sketches.
+const PATIENCE: f64 = 1.5;
 const WORK_PER_EXAMPLE_RUN: u64 = 500;
-/// A program with one answer for each positive is worth a literal more for each so many bits that it saves.
-const BITS_PER_LITERAL: f64 = 1.0;
-
-pub(super) struct Found {
-    pub clauses: Vec<Clause>,
-    pub mistakes: usize,
-    /// Its cost, with a charge for answers beside the wanted ones.
-    price: f64,
-    pub is_function: bool,
-}
 
 /// How far to go.
 #[derive(Clone, Copy)]
@@ -53,38 +46,35 @@ struct Candidate {
 }
 
 pub(super) struct Search<'a> {
-    pub task: Task<'a>,
     /// The largest size that was searched.
     pub reached: usize,
     /// The settings that refused a program.
-    pub refusals: Vec<&'static str>,
-    language: &'a Language<'a>,
+    pub refusals: OrderedSet<&'static str>,
+    task: Task<'a>,
     kept: &'a [Clause],
     given: Option<&'a Program>,
     caller: Caller<'a>,
-    bank: Bank,
+    growth: Growth,
     actions: Actions,
 }
 
-/// What the programs offered so far have led to.
-#[derive(Default)]
-struct Outcome {
-    best: Option<Found>,
-    /// An example outside the working set that a program got wrong, by label and position.
-    counterexample: Option<(usize, usize)>,
-    judged: FxHashSet<Vec<Clause>>,
-    hit_max_vars: bool,
+/// The search on one working set of examples.
+struct Pass<'a> {
+    limits: Limits,
+    /// The size grows with each round until it meets its limit. The allowance goes on growing.
+    round: i32,
+    size: usize,
+    /// Whether this round left something for later.
+    has_put_off: bool,
+    builder: Builder<'a>,
+    done: FxHashSet<Outline>,
+    candidates: Vec<Candidate>,
+    outcome: Outcome,
 }
 
-impl Outcome {
-    /// The highest cost that could still be an improvement.
-    fn bound(&self, size: usize) -> usize {
-        let size = size * LITERAL;
-        match &self.best {
-            _ if self.counterexample.is_some() => 0,
-            Some(best) => size.min((best.price.ceil() as usize).saturating_sub(1)),
-            None => size,
-        }
+impl Pass<'_> {
+    fn allowance(&self) -> u64 {
+        (ALLOWANCE * GROWTH.powi(self.round)) as u64
     }
 }
 
@@ -97,140 +87,131 @@ impl<'a> Search<'a> {
         given: Option<&'a Program>,
     ) -> Search<'a> {
         let mut caller = Caller::new(language);
-        let (bank, mut actions) = (Bank::new(&task, &mut caller), Actions::default());
-        actions.grow(&task, &bank, &mut caller.work);
-        Search { task, reached: 0, refusals: Vec::new(), language, kept, given, caller, bank, actions }
+        let (growth, mut actions) = (Growth::new(&task, &mut caller), Actions::default());
+        actions.grow(&task, &growth.bank, &mut caller.work);
+        Search { reached: 0, refusals: OrderedSet::default(), task, kept, given, caller, growth, actions }
     }
 
     /// `progress` takes the share of the work that is spent.
     pub fn run(&mut self, limits: Limits, progress: &dyn Fn(f64)) -> Option<Found> {
         let start = self.caller.work;
-        let report = |work: u64| progress((work - start) as f64 / limits.work as f64);
-        let limits = Limits { work: start.saturating_add(limits.work), ..limits };
         loop {
-            let outcome = self.run_on_working_set(limits, &report);
-            let Some((label, position)) = outcome.counterexample else { return outcome.best };
+            let mut pass = Pass {
+                limits: Limits { work: start.saturating_add(limits.work), ..limits },
+                round: 0,
+                size: 0,
+                has_put_off: false,
+                builder: Builder::new(&self.task, self.given),
+                done: FxHashSet::default(),
+                candidates: Vec::new(),
+                outcome: Outcome::default(),
+            };
+            while self.next_round(&mut pass) {
+                progress((self.caller.work - start) as f64 / limits.work as f64);
+            }
+            self.refusals.extend(pass.outcome.hit_max_vars.then_some("max_vars"));
+            let Some((label, position)) = pass.outcome.counterexample else { return pass.outcome.best };
             let example = self.task.example([&self.task.positives, &self.task.negatives][label].row(position));
             self.task.working[label].push(example);
         }
     }
 
-    fn run_on_working_set(&mut self, limits: Limits, report: &dyn Fn(u64)) -> Outcome {
-        let (setup, mut outcome) = (self.task.setup, Outcome::default());
-        let (mut builder, mut done, mut candidates) =
-            (Builder::new(&self.task, self.given), FxHashSet::default(), Vec::new());
-        let mut most_work = limits.work;
-        for size in 1..=limits.size {
-            let should_stop = &move |work: u64| work > most_work || setup.interrupt.check().is_err();
-            if should_stop(self.caller.work) || outcome.bound(size) <= (size - 1) * LITERAL {
-                break;
-            }
-            let allowance = (ALLOWANCE * GROWTH.powi(size as i32)) as u64;
-            self.grow(size, allowance, should_stop);
-            for outline in self.due(size, allowance, &mut done) {
-                for sketch in outline.sketches(&self.actions).take_while(|_| !should_stop(0)) {
-                    if self.caller.work > most_work {
-                        break;
-                    }
-                    let graph = builder.build(
-                        &self.task,
-                        &self.bank,
-                        &self.actions.resolve(&sketch),
-                        &mut self.caller,
-                        limits.spare,
-                    );
-                    candidates.extend(graph.map(|graph| Candidate {
-                        guards: sketch.iter().map(|_| Guards::default()).collect(),
-                        sketch,
-                        graph,
-                    }));
-                }
-            }
-            let had_one = outcome.best.is_some();
-            for candidate in &mut candidates {
-                if !should_stop(self.caller.work) && outcome.counterexample.is_none() {
-                    self.repair(candidate, size, allowance, limits.spare, &mut outcome, should_stop);
-                }
-            }
-            self.reached = size;
-            report(self.caller.work);
-            match &outcome.best {
-                Some(best) if best.is_function || !self.task.is_function => break,
-                // With one program in hand, a better one is worth only a part of the effort.
-                Some(_) if !had_one => {
-                    most_work = most_work.min(self.caller.work.saturating_mul(4).max(super::EFFORT / 4))
-                }
-                _ => {}
-            }
+    fn stopper(&self, pass: &Pass) -> impl Fn(u64) -> bool + use<'a> {
+        let (limit, interrupt) = (pass.limits.work, self.task.setup.interrupt);
+        move |work| work > limit || interrupt.check().is_err()
+    }
+
+    /// Returns whether to go on.
+    fn next_round(&mut self, pass: &mut Pass) -> bool {
+        (pass.round, pass.size, pass.has_put_off) = (pass.round + 1, pass.limits.size.min(pass.size + 1), false);
+        self.reached = pass.size;
+        self.grow(pass);
+        let mut candidates = std::mem::take(&mut pass.candidates);
+        candidates.iter_mut().for_each(|candidate| self.repair(candidate, pass));
+        pass.candidates = candidates;
+        self.try_outlines(pass);
+        if pass.outcome.best.as_ref().is_some_and(|best| best.is_function || !self.task.is_function) {
+            return false;
         }
-        self.refusals.extend(outcome.hit_max_vars.then_some("max_vars"));
-        outcome
+        let may_improve = pass.outcome.bound(pass.size + 1) > pass.size * LITERAL;
+        may_improve && (pass.size < pass.limits.size || pass.has_put_off) && !self.stopper(pass)(self.caller.work)
     }
 
     /// One clause rarely takes more than half of a program.
-    fn grow(&mut self, size: usize, allowance: u64, should_stop: &dyn Fn(u64) -> bool) {
-        let max_body = self.task.setup.program.problem().settings.max_body;
-        while self.bank.size() < size.div_ceil(2) + 1 && !should_stop(self.caller.work) {
-            let [before, last] = [1, 0].map(|back| self.bank.costs[self.bank.size().saturating_sub(back)]);
-            if last.saturating_mul((last / before.max(1)).clamp(2, 12)) > allowance {
-                break;
+    fn grow(&mut self, pass: &mut Pass) {
+        let (should_stop, max_body) = (self.stopper(pass), self.task.setup.program.problem().settings.max_body);
+        // An equality is no literal, so a test may be one level above `max_body`.
+        while self.growth.bank.top() < pass.size.div_ceil(2).min(max_body + 1) && !should_stop(self.caller.work) {
+            if self.growth.next_cost() > pass.allowance() {
+                pass.has_put_off = true;
+                return;
             }
-            // An equality is no literal.
-            if self.bank.size() > max_body {
-                return self.refusals.push("max_body");
-            }
-            self.bank.grow(&self.task, &mut self.caller, should_stop);
-            if self.bank.size() <= max_body {
-                self.actions.grow(&self.task, &self.bank, &mut self.caller.work);
-            }
+            self.growth.grow(&self.task, &mut self.caller, &should_stop);
+            self.actions.grow(&self.task, &self.growth.bank, &mut self.caller.work);
         }
     }
 
-    /// The outlines whose turn has come, those with recursion first.
-    fn due(&mut self, size: usize, allowance: u64, done: &mut FxHashSet<Outline>) -> Vec<Outline> {
-        let mut outlines = self.actions.outlines(self.given.is_some());
-        outlines.retain(|outline| {
-            outline.likely_size() <= size
-                && outline.count(&self.actions) <= allowance / WORK_PER_SKETCH
-                && done.insert(outline.clone())
-        });
-        let (max_clauses, all) = (self.task.setup.program.problem().settings.max_clauses, outlines.len());
-        outlines.retain(|outline| outline.0.len() <= max_clauses);
-        self.refusals.extend((outlines.len() < all).then_some("max_clauses"));
-        outlines.sort_by_key(|outline| (outline.likely_size(), !outline.is_recursive()));
-        outlines
+    /// Tries the outlines that are small enough, those with the fewest sketches first, until the allowance is spent.
+    fn try_outlines(&mut self, pass: &mut Pass) {
+        let (settings, should_stop) = (&self.task.setup.program.problem().settings, self.stopper(pass));
+        let mut outlines = self.actions.outlines(pass.size, self.given.is_some());
+        outlines.retain(|outline| !pass.done.contains(outline));
+        self.caller.work += outlines.len() as u64 * 8;
+        let wait = |outline: &Outline| {
+            (outline.count(&self.actions) as f64 * PATIENCE.powi(outline.likely_size() as i32)) as u64
+        };
+        outlines.sort_by_cached_key(|outline| (wait(outline), !outline.is_recursive()));
+        let (start, mut tried) = (self.caller.work, 0);
+        for outline in outlines {
+            let spent = self.caller.work - start;
+            let expected = outline.count(&self.actions).saturating_mul(spent / tried.max(1));
+            let is_too_long =
+                outline.0.iter().map(|kind| (1 + kind.size) * LITERAL).sum::<usize>() > pass.outcome.bound(pass.size);
+            if is_too_long || spent.saturating_add(expected) > 2 * pass.allowance() {
+                pass.has_put_off = true;
+                continue;
+            }
+            let refusal = match () {
+                _ if outline.0.len() > settings.max_clauses => Some("max_clauses"),
+                _ => outline.0.iter().any(|kind| kind.size > settings.max_body).then_some("max_body"),
+            };
+            self.refusals.extend(refusal);
+            for sketch in outline.sketches(&self.actions).take_while(|_| refusal.is_none()) {
+                if should_stop(self.caller.work) || pass.outcome.counterexample.is_some() {
+                    return;
+                }
+                tried += 1;
+                let actions = self.actions.resolve(&sketch);
+                if let Some(graph) =
+                    pass.builder.build(&self.task, &self.growth.bank, &actions, &mut self.caller, pass.limits.spare)
+                {
+                    let mut candidate =
+                        Candidate { guards: sketch.iter().map(|_| Guards::default()).collect(), sketch, graph };
+                    self.repair(&mut candidate, pass);
+                    pass.candidates.push(candidate);
+                }
+            }
+            pass.done.insert(outline);
+        }
     }
 
-    fn repair(
-        &mut self,
-        candidate: &mut Candidate,
-        size: usize,
-        allowance: u64,
-        spare: usize,
-        outcome: &mut Outcome,
-        should_stop: &dyn Fn(u64) -> bool,
-    ) {
-        let Search { task, bank, language, kept, caller, .. } = self;
+    fn repair(&mut self, candidate: &mut Candidate, pass: &mut Pass) {
+        let (should_stop, allowance) = (self.stopper(pass), pass.allowance() / 4);
+        let Search { task, kept, caller, growth: Growth { bank, .. }, .. } = self;
+        let (size, spare, outcome) = (pass.size, pass.limits.spare, &mut pass.outcome);
         let (actions, graph) = (self.actions.resolve(&candidate.sketch), &candidate.graph);
         let mut bodies = actions.iter().map(|action| Body::new(action)).collect_vec();
         let (cost, bound) = (bodies.iter().map(|body| body.cost(bank)).sum(), outcome.bound(size));
-        let Some(budget) = bound.checked_sub(cost) else { return };
+        let Some(budget) = bound.checked_sub(cost).filter(|_| !should_stop(caller.work)) else { return };
         for (clause, (guards, action)) in candidate.guards.iter_mut().zip(&actions).enumerate() {
-            guards.extend(
-                &Trial { bank, graph, action, clause, inputs: task.inputs.len(), spare },
-                budget,
-                caller,
-                should_stop,
-            );
+            let trial = Trial { bank, graph, action, clause, inputs: task.inputs.len(), spare };
+            guards.extend(&trial, budget, caller, &should_stop);
         }
         let judged = outcome.judged.len();
         let offer = &mut |fit: Fit| {
             if fit.is_function || outcome.best.is_none() {
-                let clauses = actions
-                    .iter()
-                    .zip(fit.bodies)
-                    .map(|(action, body)| judge::clause(task, language, bank, action, body));
-                outcome.consider(task, kept, clauses.collect(), fit.cost, spare);
+                let clause = |(action, body): (&&_, _)| judge::clause(task, caller.language, bank, action, body);
+                outcome.consider(task, kept, actions.iter().zip(fit.bodies).map(clause).collect(), fit.cost, spare);
             }
             outcome.bound(size)
         };
@@ -247,39 +228,9 @@ impl<'a> Search<'a> {
             hit_max_body: false,
         };
         repair.search(&mut bodies, &FixedBitSet::with_capacity(graph.edges.len()), cost, spare);
-        caller.work += allowance - repair.work_left;
         self.refusals.extend(repair.hit_max_body.then_some("max_body"));
+        pass.has_put_off |= repair.work_left == 0;
+        caller.work += allowance - repair.work_left;
         caller.work += ((outcome.judged.len() - judged) * task.working[0].len()) as u64 * WORK_PER_EXAMPLE_RUN;
-    }
-}
-
-impl Outcome {
-    fn consider(&mut self, task: &Task, kept: &[Clause], clauses: Vec<Clause>, cost: usize, spare: usize) {
-        let (program, target) = (task.setup.program, task.setup.target);
-        if clauses.iter().any(|clause| clause.var_count > program.problem().settings.max_vars) {
-            self.hit_max_vars = true;
-            return;
-        }
-        if !self.judged.insert(clauses.clone()) {
-            return;
-        }
-        let report = Report::of(task, &program.with_theory(target, &[kept, &clauses].concat()), spare);
-        if report.mistakes() > spare {
-            let is_new = |&(label, position): &(usize, usize)| {
-                !task.working[label].contains(&task.example([&task.positives, &task.negatives][label].row(position)))
-            };
-            let wrong = report
-                .wrong
-                .iter()
-                .enumerate()
-                .flat_map(|(label, wrong)| wrong.iter().map(move |&position| (label, position)));
-            self.counterexample = wrong.into_iter().find(is_new);
-        } else if !report.is_broken {
-            let ambiguity = if task.is_function { report.ambiguity } else { 0.0 };
-            let price = cost as f64 + LITERAL as f64 * ambiguity / BITS_PER_LITERAL;
-            if self.best.as_ref().is_none_or(|best| price < best.price) {
-                self.best = Some(Found { clauses, mistakes: report.mistakes(), price, is_function: ambiguity == 0.0 });
-            }
-        }
     }
 }

@@ -1,8 +1,8 @@
-//! Sets of actions, in order of size. A sketch becomes a program when its actions get their guards.
+//! Sets of actions. A sketch becomes a program when its actions get their guards.
 
 use itertools::Itertools;
 
-use super::actions::{Action, Actions};
+use super::actions::{Action, Actions, Kind};
 
 const MAX_BASES: usize = 2;
 const MAX_RECURSIVE: usize = 3;
@@ -10,74 +10,61 @@ const MAX_CLAUSES: usize = 4;
 /// Beside recursion, a base case computes its result in at most this many calls.
 const MAX_BASE_SIZE: usize = 3;
 
-/// Where an action is in [`Actions`].
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Kind {
-    is_recursive: bool,
-    size: usize,
-}
-
+/// Each action's kind, and its position among those of that kind.
 pub(super) type Sketch = Vec<(Kind, usize)>;
 
-/// The kind of each action of a sketch, base cases first.
-#[derive(Clone, PartialEq, Eq, Hash)]
+/// The kind of each action of a sketch, in order, so that base cases come first.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(super) struct Outline(pub Vec<Kind>);
 
 impl Actions {
-    fn of_kind(&self, kind: Kind) -> &[Action] {
-        &self.0[kind.size][usize::from(kind.is_recursive)]
-    }
-
     pub fn resolve(&self, sketch: &Sketch) -> Vec<&Action> {
-        sketch.iter().map(|&(kind, position)| &self.of_kind(kind)[position]).collect()
+        sketch.iter().map(|(kind, position)| &self.0[kind][*position]).collect()
     }
 
-    /// Every outline that these actions can fill. With `has_base`, the user's own rules may be the base case.
-    pub fn outlines(&self, has_base: bool) -> Vec<Outline> {
-        let choose = |is_recursive: bool, most: usize| {
-            let kinds = (0..self.0.len())
-                .map(|size| Kind { is_recursive, size })
-                .filter(|&kind| !self.of_kind(kind).is_empty())
-                .collect_vec();
-            (0..=most)
-                .flat_map(|count| kinds.iter().copied().combinations_with_replacement(count).collect_vec())
-                .collect_vec()
-        };
-        let pairs = choose(false, MAX_BASES).into_iter().cartesian_product(choose(true, MAX_RECURSIVE));
-        let is_allowed = |(bases, recursive): &(Vec<Kind>, Vec<Kind>)| match recursive.len() {
-            0 => !bases.is_empty(),
-            count => {
-                (has_base || !bases.is_empty())
-                    && bases.len() + count <= MAX_CLAUSES
-                    && bases.iter().all(|base| base.size <= MAX_BASE_SIZE)
-            }
-        };
-        pairs.filter(is_allowed).map(|(bases, recursive)| Outline([bases, recursive].concat())).collect()
+    /// Every outline of at most this likely size. With `has_base`, the user's own rules may be the base case.
+    pub fn outlines(&self, size: usize, has_base: bool) -> Vec<Outline> {
+        let (mut outlines, mut next) = (vec![Outline::default()], 0);
+        while let Some(Outline(kinds)) = outlines.get(next).cloned() {
+            let is_open =
+                |kind: &&Kind| kinds.last() <= Some(kind) && (has_base || !kinds.is_empty() || !kind.is_recursive);
+            let longer = self.0.keys().filter(is_open).map(|&kind| Outline([&kinds[..], &[kind]].concat()));
+            outlines.extend(longer.filter(|outline| outline.likely_size() <= size && outline.is_allowed()));
+            next += 1;
+        }
+        outlines.split_off(1)
     }
 }
 
 impl Outline {
-    /// The size of its shortest likely program. Where two clauses compete, each needs a guard.
+    fn bases(&self) -> &[Kind] {
+        &self.0[..self.0.partition_point(|kind| !kind.is_recursive)]
+    }
+
+    fn is_allowed(&self) -> bool {
+        let (bases, recursive) = (self.bases(), self.0.len() - self.bases().len());
+        let are_small = recursive == 0 || bases.iter().all(|base| base.size <= MAX_BASE_SIZE);
+        bases.len() <= MAX_BASES && recursive <= MAX_RECURSIVE && self.0.len() <= MAX_CLAUSES && are_small
+    }
+
+    /// The size of its shortest likely program. Where clauses compete, each needs a guard.
     pub fn likely_size(&self) -> usize {
-        let recursive = self.0.iter().filter(|kind| kind.is_recursive).count();
-        let guards = |count: usize| if count > 1 { count } else { 0 };
-        self.0.iter().map(|kind| 1 + kind.size).sum::<usize>() + guards(recursive) + guards(self.0.len() - recursive)
+        let guards = [self.bases().len(), self.0.len() - self.bases().len()].into_iter().filter(|&count| count > 1);
+        self.0.iter().map(|kind| 1 + kind.size).chain(guards).sum()
     }
 
     pub fn is_recursive(&self) -> bool {
-        self.0.iter().any(|kind| kind.is_recursive)
+        self.bases().len() < self.0.len()
     }
 
     /// An upper bound on the number of its sketches.
     pub fn count(&self, actions: &Actions) -> u64 {
-        self.0.iter().map(|&kind| actions.of_kind(kind).len() as u64).fold(1, u64::saturating_mul)
+        self.0.iter().map(|kind| actions.0[kind].len() as u64).fold(1, u64::saturating_mul)
     }
 
     /// One action may appear twice, since it can take different guards.
-    pub fn sketches(&self, actions: &Actions) -> impl Iterator<Item = Sketch> {
-        let choices = self.0.iter().map(|&kind| (0..actions.of_kind(kind).len()).map(move |position| (kind, position)));
-        choices
-            .multi_cartesian_product()
-            .filter(|sketch| sketch.windows(2).all(|pair| pair[0].0 != pair[1].0 || pair[0].1 <= pair[1].1))
+    pub fn sketches(&self, actions: &Actions) -> impl Iterator<Item = Sketch> + use<> {
+        let choices = self.0.iter().map(|&kind| std::iter::repeat(kind).zip(0..actions.0[&kind].len()));
+        choices.multi_cartesian_product().filter(|sketch| sketch.is_sorted())
     }
 }

@@ -98,44 +98,42 @@ impl<'a> Task<'a> {
         Example { inputs: pick(&self.inputs), outputs: pick(&self.outputs) }
     }
 
+    /// Whether the examples are about names, and not about numbers or structures.
+    pub fn is_relational(&self) -> bool {
+        self.positives.rows().all(|row| self.inputs.iter().all(|&place| row[place].as_atom().is_some()))
+    }
+
     pub fn type_of(&self, place: usize) -> Term {
         self.head.slots[place].ty
     }
 
     /// The values that a recursion on the positives could meet in one argument, each example's own first.
     pub fn values_within(&self, place: usize, examples: usize) -> OrderedSet<Term> {
-        let mut values: OrderedSet<Term> = self.positives.rows().take(examples).map(|row| row[place]).collect();
-        let mut next = 0;
-        while let Some(&value) = values.get_index(next) {
-            match value.value() {
-                Value::Int(_) => values.extend((0..4).map(Term::int)),
-                _ => values.extend(parts(value)),
-            }
-            next += 1;
-        }
-        values
+        within(self.positives.rows().take(examples).map(|row| row[place]).collect())
     }
+}
+
+/// The values, then all their parts. A number's are just the smallest few.
+pub(super) fn within(mut values: OrderedSet<Term>) -> OrderedSet<Term> {
+    let mut next = 0;
+    while let Some(&value) = values.get_index(next) {
+        values.extend(value.as_int().into_iter().flat_map(|_| (0..4).map(Term::int)).chain(parts(value)));
+        next += 1;
+    }
+    values
 }
 
 fn is_plain(mode: &Mode) -> bool {
     mode.is_flat() && !mode.slots.is_empty() && mode.slots.iter().all(|slot| slot.sign != Sign::Constant)
 }
 
-/// What is one step smaller and of the same kind: a list's tail, a tree's branches, a number's predecessor.
-pub(super) fn parts(value: Term) -> Row {
-    match value.value() {
-        Value::Int(number) if number > 0 => Row::from_slice(&[Term::int(number - 1)]),
-        Value::Compound(Term::CONS, &[_, tail]) => Row::from_slice(&[tail]),
-        Value::Compound(name, args) => {
-            let own_kind = args.iter().filter(|arg| matches!(arg.value(), Value::Compound(other, _) if other == name));
-            let parts: Row = own_kind.copied().collect();
-            if parts.is_empty() {
-                args.iter().copied().filter(|arg| arg.as_atom().is_some()).chain(args.last().copied()).take(1).collect()
-            } else {
-                parts
-            }
-        }
-        _ => Row::new(),
+/// What is one step smaller and of the same kind: a list's tail, a tree's branches, or else its leaf.
+fn parts(value: Term) -> Row {
+    let Value::Compound(name, args) = value.value() else { return Row::new() };
+    let is_branch = |arg: &&Term| matches!(arg.value(), Value::Compound(other, _) if other == name);
+    match args.iter().filter(is_branch).copied().collect::<Row>() {
+        branches if name != Term::CONS && !branches.is_empty() => branches,
+        _ => args.last().copied().into_iter().collect(),
     }
 }
 
