@@ -23,8 +23,6 @@
 false :- fail.
 %! not/1 0
 not(G) :- \+ call(G).
-%! tnot/1 0
-tnot(G) :- \+ call(G).
 %! once/1 0
 once(G) :- call(G), !.
 %! ignore/1 0
@@ -109,7 +107,7 @@ subsumes_term(G, S) :- \+ \+ (term_variables(S, Vs), G = S, term_variables(Vs, W
 %! arg/3 ?+?
 arg(N, T, A) :- T =.. [_|Args], nth1(N, Args, A).
 %! between/3 ++?
-between(Low, High, X) :- '$integer'(Low), (memberchk(High, [inf, infinite]), nonvar(High) -> true ; '$integer'(High)), '$between'(X, Low, High).
+between(Low, High, X) :- '$integer'(Low), (nonvar(High), memberchk(High, [inf, infinite]) -> true ; '$integer'(High)), '$between'(X, Low, High).
 %! $between/3
 '$between'(X, Low, High) :- (var(X) -> '$count'(Low, High, X) ; '$integer'(X), Low =< X, (atom(High) -> true ; X =< High)).
 %! $count/3
@@ -118,8 +116,6 @@ between(Low, High, X) :- '$integer'(Low), (memberchk(High, [inf, infinite]), non
 plus(X, Y, Z) :- (var(X) -> X is Z - Y ; var(Y) -> Y is Z - X ; Z is X + Y).
 %! abs/2 +?
 abs(X, Y) :- Y is abs(X).
-%! truncate/2 +?
-truncate(X, Y) :- Y is truncate(X).
 %! numlist/3 ++?
 numlist(Low, High, List) :- '$integer'(High), findall(X, between(Low, High, X), List), List \== [].
 

@@ -5,8 +5,9 @@ const UNSUPPORTED: &str = "\
     assert/12 asserta/12 assertz/12 retract/1 retractall/1 abolish/12 clause/23 erase/1 recorda/23 recordz/23 \
     recorded/23 flag/3 nb_setval/2 nb_getval/2 b_setval/2 b_getval/2 setarg/3 nb_setarg/3 gensym/2 dynamic/1 \
     consult/1 ensure_loaded/1 use_module/12 load_files/12 op/3 current_op/3 current_predicate/12 \
-    predicate_property/2 set_prolog_flag/2 current_prolog_flag/2 abolish_all_tables/0 listing/01 trace/0 halt/01 \
-    abort/0 shell/012 process_create/3 getenv/2 setenv/2 sleep/1 get_time/1 statistics/2 thread_create/23 \
+    predicate_property/2 set_prolog_flag/2 current_prolog_flag/2 abolish_all_tables/0 tnot/1 listing/01 \
+    trace/0 halt/01 abort/0 shell/012 process_create/3 getenv/2 setenv/2 sleep/1 get_time/1 statistics/2 \
+    thread_create/23 \
     open/34 close/12 see/1 seen/0 tell/1 told/0 read/12 read_term/23 get_char/12 get_code/12 peek_char/12 \
     read_line_to_string/2 read_line_to_codes/2 read_file_to_terms/3 csv_read_file/23 exists_file/1 delete_file/1 \
     write/2 writeln/2 writeq/2 nl/1 format/3 write_term/23 with_output_to/2 term_to_atom/2 term_string/2 \
