@@ -2,9 +2,14 @@
 
 use std::fmt::Display;
 
+use itertools::Itertools;
+
+/// A line of code is cut short here, since one term may hold megabytes.
+const LINE_CHARS: usize = 500;
+
 /// Inline code.
 pub fn code(text: impl Display) -> String {
-    let text = text.to_string().replace(['\n', '\r'], " ");
+    let text = clipped(&text.to_string().replace(['\n', '\r'], " "));
     let fence = "`".repeat(longest_backticks(&text) + 1);
     let gap = if text.contains('`') { " " } else { "" };
     format!("{fence}{gap}{text}{gap}{fence}")
@@ -12,7 +17,7 @@ pub fn code(text: impl Display) -> String {
 
 /// A highlighted block of code.
 pub fn code_block(text: impl Display) -> String {
-    let text = text.to_string();
+    let text = text.to_string().lines().map(clipped).join("\n");
     let fence = "`".repeat(longest_backticks(&text).max(2) + 1);
     format!("{fence}foil\n{}\n{fence}", text.trim_end())
 }
@@ -35,6 +40,10 @@ pub fn text(text: impl Display) -> String {
     escaped
 }
 
+fn clipped(line: &str) -> String {
+    line.char_indices().nth(LINE_CHARS).map_or_else(|| line.into(), |(end, _)| format!("{}…", &line[..end]))
+}
+
 fn longest_backticks(text: &str) -> usize {
     text.split(|c| c != '`').map(str::len).max().unwrap_or(0)
 }
@@ -42,6 +51,13 @@ fn longest_backticks(text: &str) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_huge_term_is_cut_short() {
+        let (huge, shown) = ("é".repeat(2 * LINE_CHARS), "é".repeat(LINE_CHARS));
+        assert_eq!(code(&huge), format!("`{shown}…`"));
+        assert_eq!(code_block(format!("{huge}\np.")), format!("```foil\n{shown}…\np.\n```"));
+    }
 
     #[test]
     fn a_name_cannot_close_its_fence() {
