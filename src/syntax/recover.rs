@@ -105,10 +105,12 @@ impl Parser<'_> {
         self.slice().starts_with("//") || self.slice().starts_with('#') && !self.opens_arguments()
     }
 
+    /// Goes by tokens, so that a `/*` on the line opens a comment here as it does for the lexer.
     fn skip_line(&mut self) {
-        let end = self.span.end + self.after().find(['\n', '\r']).unwrap_or(self.after().len()) as u32;
-        self.rewind(end);
-        self.previous = Span::empty(end);
+        self.advance_to_statement();
+        while self.token != Token::EndOfText && !self.after_line_break() {
+            self.advance_to_statement();
+        }
     }
 
     fn before(&self) -> &str {

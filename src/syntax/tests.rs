@@ -99,6 +99,13 @@ fn the_first_fix_mends_the_mistake() {
 }
 
 #[test]
+fn a_comment_opened_on_a_skipped_line_stays_a_comment() {
+    let text = "// note /* p( a ).\nq( b ). */\n";
+    assert_eq!(parse(text).statements().count(), 1);
+    assert_eq!(format(&parse(text)), text);
+}
+
+#[test]
 fn pasted_typography_reads_as_the_plain_text() {
     let (pasted, plain) = (parse("\u{FEFF}p(‘Ann’,\u{A0}“b c”)."), parse("p('Ann', \"b c\")."));
     assert!(pasted.statements().map(|row| row.item).eq(plain.statements().map(|row| row.item)));
