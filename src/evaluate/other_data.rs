@@ -24,11 +24,12 @@ pub fn with_data(program: &Program, data: &Problem) -> Program {
         let predicate = problem.predicate_mut(pred);
         predicate.examples = new.examples.clone();
         predicate.tabled |= new.tabled;
-        if !program.is_target(pred) && !new.rules.is_empty() {
-            predicate.rules = new.rules.clone();
+        if program.is_target(pred) || new.rules.is_empty() && new.facts.is_empty() {
+            continue;
         }
-        if !program.is_target(pred) && !(new.rules.is_empty() && new.facts.is_empty()) {
-            predicate.facts = new.facts.clone();
+        predicate.facts = new.facts.clone();
+        if !new.rules.is_empty() {
+            predicate.rules = new.rules.clone();
         }
     }
     Program::new(Arc::new(problem), None)

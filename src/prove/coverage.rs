@@ -134,7 +134,11 @@ impl Program {
         for (position, &clause) in clauses.iter().enumerate() {
             match as_fact(clause) {
                 Some(row) => trial.facts.entry(row).or_default().push(position),
-                None => trial.rules.push((position, clause, Code::remembering(clause, &|pred| self.resolve(pred)))),
+                None => trial.rules.push((
+                    position,
+                    clause,
+                    Code::remembering(&self.with_narrow_joins(clause), &|pred| self.resolve(pred)),
+                )),
             }
         }
         let (len, size) = (examples.len(), examples.len().div_ceil(MAX_BATCHES).max(MIN_BATCH));

@@ -41,6 +41,11 @@ impl<'p> Prover<'p> {
         self.machine.heap.budget.steps = steps;
     }
 
+    /// The steps that all its queries have taken.
+    pub fn steps_spent(&self) -> u64 {
+        self.machine.heap.budget.spent()
+    }
+
     /// The predicates that the latest query tabled. Unless a file declares it, plain Prolog may not end on one.
     pub fn tabled(&self) -> &[Pred] {
         self.machine.tables_used()

@@ -64,6 +64,13 @@ impl Program {
     }
 
     pub(in crate::prove) fn recursive_below(&self, root: Pred) -> Vec<Pred> {
-        self.below([root], true).into_iter().filter(|&pred| self.is_recursive(pred)).collect()
+        let mut open = self.below([root], true);
+        // What calls nothing that is still open is on no cycle, which spares a long chain the test below.
+        for pred in open.clone().into_iter().rev() {
+            if self.callees(pred).is_disjoint(&open) {
+                open.swap_remove(&pred);
+            }
+        }
+        open.into_iter().filter(|&pred| self.is_recursive(pred)).collect()
     }
 }

@@ -15,12 +15,16 @@ impl Program {
         let mut finite: OrderedSet<Pred> =
             rests_on.iter().copied().filter(|&pred| self.defines(pred) || Builtin::find(pred).is_none()).collect();
         while !is_opaque && finite.contains(&pred) {
-            let is_kept = |&pred: &Pred| rules(pred).into_iter().all(|clause| self.lists(clause, &finite));
-            let kept: OrderedSet<Pred> = finite.iter().copied().filter(is_kept).collect();
-            if kept.len() == finite.len() {
+            let before = finite.len();
+            // Callees come after their callers, so one pass backwards settles a chain.
+            for &pred in rests_on.iter().rev() {
+                if !rules(pred).into_iter().all(|clause| self.lists(clause, &finite)) {
+                    finite.swap_remove(&pred);
+                }
+            }
+            if finite.len() == before {
                 return true;
             }
-            finite = kept;
         }
         false
     }

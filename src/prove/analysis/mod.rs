@@ -3,6 +3,7 @@
 mod calls;
 mod finite;
 mod inputs;
+mod joins;
 mod loops;
 
 pub use inputs::UnboundInput;

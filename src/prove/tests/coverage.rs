@@ -78,12 +78,20 @@ fn an_undecided_example_is_unknown_unless_another_rule_proves_it() {
 
 #[test]
 fn a_self_join_is_walked_once_and_not_for_each_example() {
-    let facts = (0..1500).map(|n| format!("batch(p{n}, lot0). pos(faulty(p{n})).")).join("\n");
-    let rules = "late(p1499). faulty(A) :- batch(A, B), batch(C, B), batch(D, B), late(C), broken(D).
+    let facts = (0..400).map(|n| format!("batch(p{n}, lot0). pos(faulty(p{n})).")).join("\n");
+    let rules = "late(P) :- P == p399. part(_). broken(_) :- fail. faulty(A) :- batch(A, B), batch(C, B), part(C), batch(D, B), broken(D).
         faulty(A) :- batch(A, B), batch(C, B), late(C).";
-    let coverage = coverage(&format!("{facts} {rules}"), Label::Pos);
-    assert_eq!(coverage.rules[1].count(), 1500);
-    assert_eq!(coverage.rules[0].count(), 0);
+    let coverage = coverage(&format!(":- set(proof_steps, 9000). {facts} {rules}"), Label::Pos);
+    assert_eq!(coverage.rules[1].count(), 400);
+    assert_eq!((coverage.rules[0].count(), coverage.rules[0].stuck), (0, None));
+}
+
+#[test]
+fn a_wide_lookup_waits_for_a_narrow_one() {
+    let facts = (0..500).map(|n| format!("batch(p{n}, lot0). next(p{n}, p{}). pos(faulty(p{n})).", 2 * n)).join("\n");
+    let source = format!(":- set(proof_steps, 20). {facts} faulty(A) :- batch(A, B), batch(C, B), next(A, C).");
+    let covered = coverage(&source, Label::Pos).theory;
+    assert_eq!((covered.count(), covered.stuck), (250, None));
 }
 
 #[test]
