@@ -27,6 +27,7 @@ const CALLS_PER_NAME: u64 = 200;
 /// beyond those that look like part of an example's output.
 const MAX_RESULTS: usize = 128;
 const MAX_UNLIKELY_RESULTS: usize = 6;
+const LIKELY_EXAMPLES: usize = 100;
 /// After this many positives, one that is too large for these limits is left to the judge.
 const ENOUGH_POSITIVES: usize = 2;
 
@@ -63,8 +64,8 @@ struct Pending {
 
 impl<'a> Builder<'a> {
     pub fn new(task: &Task, given: Option<&'a Program>) -> Builder<'a> {
-        let rows = task.working.iter().flatten();
-        let likely = within(rows.flat_map(|example| example.outputs.iter().copied()).collect());
+        let rows = [&task.positives, &task.negatives].into_iter().flat_map(|rows| rows.rows().take(LIKELY_EXAMPLES));
+        let likely = within(rows.flat_map(|row| task.example(row).outputs).collect());
         Builder {
             given,
             given_results: FxHashMap::default(),

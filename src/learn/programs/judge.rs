@@ -6,11 +6,13 @@ use super::actions::Action;
 use super::bank::{Bank, CallId};
 use super::guards::Body;
 use super::task::Task;
-use crate::data::{Clause, Goal, OrderedSet, Pattern, Term};
+use crate::data::{Clause, Goal, OrderedSet, Pattern};
 use crate::learn::language::{Arg, Flat, Language, Literal, Role};
-use crate::prove::{Program, Prover, Verdict};
+use crate::prove::{Program, Prover, Stuck};
 
 const MAX_RESULTS: usize = 256;
+/// A program that takes exponential time is tabled after this many steps, and not after the full budget.
+const QUICK_STEPS: u64 = 10_000;
 
 /// What running a program showed.
 #[derive(Default)]
@@ -21,6 +23,9 @@ pub(super) struct Report {
     pub is_broken: bool,
     /// The bits that it would take to pick each positive's output from among the program's answers.
     pub ambiguity: f64,
+    /// The positives that have other answers too.
+    pub ambiguous: Vec<usize>,
+    pub steps: u64,
 }
 
 /// Conditions come as early as they can, and always before a recursive call that they do not read.
@@ -82,39 +87,48 @@ fn schedule(id: CallId, bank: &Bank, order: &mut OrderedSet<CallId>) {
 }
 
 impl Report {
-    /// Stops once more than `spare` examples are wrong.
-    pub fn of(task: &Task, program: &Program, spare: usize) -> Report {
+    /// Stops once more than `spare` examples are wrong. Without patience, a slow program counts as broken.
+    pub fn of(task: &Task, program: &Program, spare: usize, is_patient: bool) -> Report {
         let (mut report, mut prover) = (Report::default(), program.prover(task.setup.interrupt));
-        for (label, rows) in [&task.positives, &task.negatives].into_iter().enumerate() {
-            for (position, row) in rows.rows().enumerate() {
-                match prover.proves(task.setup.target, row) {
-                    Verdict::Unknown(_) => report.is_broken = true,
-                    verdict if (verdict == Verdict::Proved) != (label == 0) => report.wrong[label].push(position),
-                    Verdict::Proved => report.compute(task, &mut prover, row),
-                    Verdict::Failed => {}
-                }
-                if report.is_broken || report.mistakes() > spare {
-                    return report;
-                }
+        let steps = program.problem().settings.proof_steps.min(if is_patient { u64::MAX } else { QUICK_STEPS });
+        let labelled = [&task.positives, &task.negatives].into_iter().enumerate();
+        for (label, position) in labelled.flat_map(|(label, rows)| std::iter::repeat(label).zip(0..rows.len())) {
+            report.is_broken = report.run(task, &mut prover, steps, label, position).is_none();
+            if report.is_broken || report.mistakes() > spare {
+                break;
             }
         }
-        report
+        Report { steps: prover.steps_spent(), ..report }
     }
 
     pub fn mistakes(&self) -> usize {
         self.wrong[0].len() + self.wrong[1].len()
     }
 
-    /// Runs a positive again with its outputs unbound.
-    fn compute(&mut self, task: &Task, prover: &mut Prover, row: &[Term]) {
-        let bindings =
-            row.iter().enumerate().map(|(place, &term)| task.inputs.contains(&place).then_some(term)).collect_vec();
+    /// Runs an example as it is, and a proved positive again with its outputs unbound. `None` if that goes wrong.
+    fn run(&mut self, task: &Task, prover: &mut Prover, steps: u64, label: usize, position: usize) -> Option<()> {
+        let row = [&task.positives, &task.negatives][label].row(position);
         let goal = Goal { name: task.setup.target.name, args: (0..row.len()).map(Pattern::Var).collect() };
-        match prover.answers(&goal, &bindings, MAX_RESULTS) {
-            Ok(answers) if answers.len() == MAX_RESULTS || answers.iter().any(|answer| answer == row) => {
-                self.ambiguity += (answers.len() as f64).log2()
-            }
-            _ => self.is_broken = true,
+        let mut ask = |unbound: &[usize]| {
+            let given =
+                row.iter().enumerate().map(|(place, &term)| (!unbound.contains(&place)).then_some(term)).collect_vec();
+            let mut within = |steps: u64| {
+                prover.set_steps(steps);
+                prover.answers(&goal, &given, MAX_RESULTS)
+            };
+            within(steps.min(QUICK_STEPS))
+                .or_else(|stuck| if stuck == Stuck::Budget && steps > QUICK_STEPS { within(steps) } else { Err(stuck) })
+                .ok()
+        };
+        let is_proved = !ask(&[])?.is_empty();
+        if is_proved != (label == 0) {
+            self.wrong[label].push(position);
+        } else if is_proved && !task.outputs.is_empty() {
+            let answers =
+                ask(&task.outputs).filter(|all| all.len() == MAX_RESULTS || all.iter().any(|one| one == row))?;
+            self.ambiguity += (answers.len() as f64).log2();
+            self.ambiguous.extend((answers.len() > 1).then_some(position));
         }
+        Some(())
     }
 }

@@ -8,6 +8,7 @@ mod actions;
 mod bank;
 mod builder;
 mod caller;
+mod directions;
 mod graph;
 mod growth;
 mod guards;
@@ -22,7 +23,7 @@ mod trace;
 
 use itertools::Itertools;
 
-use super::language::{Language, Role, Setup};
+use super::language::Setup;
 use super::search::Watch;
 use super::{Examples, Note, Step};
 use crate::data::Clause;
@@ -71,12 +72,13 @@ impl<'a> Attempt<'a> {
     fn new(task: Task<'a>, kept: &'a [Clause], effort: u64, progress: &dyn Fn(f64)) -> Attempt<'a> {
         let (setup, settings) = (task.setup, &task.setup.program.problem().settings);
         let given = (!kept.is_empty()).then(|| setup.program.with_theory(setup.target, kept));
-        if given.as_ref().is_some_and(|given| Report::of(&task, given, usize::MAX).wrong[0].is_empty()) {
+        if given.as_ref().is_some_and(|given| Report::of(&task, given, usize::MAX, true).wrong[0].is_empty()) {
             return Attempt { task, kept, found: None, notes: Vec::new() };
         }
         let examples = task.positives.len() + task.negatives.len();
         let spare = (examples / EXAMPLES_PER_MISTAKE).min(settings.noise.unwrap_or(usize::MAX)).min(1);
-        let language = language(&task);
+        let untyped = setup.bias.inferred.then(|| directions::untyped(&task));
+        let language = directions::language(&task, untyped.as_ref());
         let mut search = Search::new(task.clone(), &language, kept, given.as_ref());
         let work = if settings.max_program.is_some() { u64::MAX } else { effort };
         let limits = Limits { size: settings.max_program.unwrap_or(LARGEST_PROGRAM), work, spare: 0 };
@@ -105,7 +107,7 @@ impl<'a> Attempt<'a> {
         let bias = self.task.setup.bias;
         let names_constants = bias.body.iter().flat_map(|mode| &mode.slots).any(|slot| slot.sign == Sign::Constant);
         let fits = self.found.as_ref().is_some_and(|found| found.mistakes == 0);
-        !fits || self.task.is_relational() || !bias.continuous.is_empty() || names_constants
+        !fits || self.task.is_relational() || !bias.continuous.is_empty() || names_constants && !bias.inferred
     }
 
     /// The program, unless the rival's clauses are as right and as short, or more right.
@@ -117,8 +119,9 @@ impl<'a> Attempt<'a> {
             &self.task,
             &setup.program.with_theory(setup.target, &[self.kept, other].concat()),
             found.mistakes,
+            true,
         );
-        let is_vaguer = self.task.is_function && rival.ambiguity > 0.0 && found.is_function;
+        let is_vaguer = self.task.is_function && rival.ambiguity > 0.0 && found.is_settled;
         let loses =
             !rival.is_broken && !is_vaguer && (rival.mistakes(), size(other)) <= (found.mistakes, size(&found.clauses));
         (!loses).then_some(&found.clauses)
@@ -129,22 +132,6 @@ impl<'a> Attempt<'a> {
         let program = setup.program.with_theory(setup.target, &[self.kept, clauses].concat());
         clauses.iter().flat_map(|clause| trace::steps(setup, &program, clause, examples)).collect()
     }
-}
-
-/// The modes as directions: a recursive call runs as the head does, and a `?` mode can also be a test.
-fn language<'a>(task: &Task<'a>) -> Language<'a> {
-    let mut language = Language::new(task.setup, Vec::new());
-    for schema in &mut language.schemas {
-        if schema.role == Role::Recursion {
-            let sign = |place| if task.outputs.contains(&place) { Sign::Out } else { Sign::In };
-            let is_plain = schema.template == task.head.template;
-            schema.modes = Vec::from_iter(is_plain.then(|| (0..schema.types.len()).map(sign).collect()));
-        }
-        let as_test =
-            |signs: &Vec<Sign>| signs.iter().map(|&sign| if sign == Sign::Either { Sign::In } else { sign }).collect();
-        schema.modes = schema.modes.iter().cloned().chain(schema.modes.iter().map(as_test)).unique().collect();
-    }
-    language
 }
 
 #[cfg(test)]

@@ -27,7 +27,6 @@ const ALLOWANCE: f64 = 60_000.0;
 const GROWTH: f64 = 1.35;
 /// An outline that is one literal longer waits as if it had this many times the sketches.
 const PATIENCE: f64 = 1.5;
-const WORK_PER_EXAMPLE_RUN: u64 = 500;
 
 /// How far to go.
 #[derive(Clone, Copy)]
@@ -58,7 +57,7 @@ pub(super) struct Search<'a> {
     actions: Actions,
 }
 
-/// The search on one working set of examples.
+/// One search, from the smallest programs up.
 struct Pass<'a> {
     limits: Limits,
     /// The size grows with each round until it meets its limit. The allowance goes on growing.
@@ -95,25 +94,33 @@ impl<'a> Search<'a> {
     /// `progress` takes the share of the work that is spent.
     pub fn run(&mut self, limits: Limits, progress: &dyn Fn(f64)) -> Option<Found> {
         let start = self.caller.work;
-        loop {
-            let mut pass = Pass {
-                limits: Limits { work: start.saturating_add(limits.work), ..limits },
-                round: 0,
-                size: 0,
-                has_put_off: false,
-                builder: Builder::new(&self.task, self.given),
-                done: FxHashSet::default(),
-                candidates: Vec::new(),
-                outcome: Outcome::default(),
-            };
-            while self.next_round(&mut pass) {
-                progress((self.caller.work - start) as f64 / limits.work as f64);
-            }
-            self.refusals.extend(pass.outcome.hit_max_vars.then_some("max_vars"));
-            let Some((label, position)) = pass.outcome.counterexample else { return pass.outcome.best };
-            let example = self.task.example([&self.task.positives, &self.task.negatives][label].row(position));
-            self.task.working[label].push(example);
+        let mut pass = Pass {
+            limits: Limits { work: start.saturating_add(limits.work), ..limits },
+            round: 0,
+            size: 0,
+            has_put_off: false,
+            builder: Builder::new(&self.task, self.given),
+            done: FxHashSet::default(),
+            candidates: Vec::new(),
+            outcome: Outcome::default(),
+        };
+        while self.next_round(&mut pass) {
+            progress((self.caller.work - start) as f64 / limits.work as f64);
         }
+        self.refusals.extend(pass.outcome.hit_max_vars.then_some("max_vars"));
+        pass.outcome.best
+    }
+
+    /// Adds an example to the working set. A positive can give a use to a sketch that had none.
+    fn take_in(&mut self, (label, position): (usize, usize), pass: &mut Pass) {
+        let example = self.task.example([&self.task.positives, &self.task.negatives][label].row(position));
+        self.task.working[label].push(example);
+        let mut sketches = pass.candidates.drain(..).map(|candidate| candidate.sketch).collect_vec();
+        if label == 0 {
+            sketches.clear();
+            pass.done.clear();
+        }
+        sketches.into_iter().for_each(|sketch| self.try_sketch(sketch, pass));
     }
 
     fn stopper(&self, pass: &Pass) -> impl Fn(u64) -> bool + use<'a> {
@@ -130,7 +137,11 @@ impl<'a> Search<'a> {
         candidates.iter_mut().for_each(|candidate| self.repair(candidate, pass));
         pass.candidates = candidates;
         self.try_outlines(pass);
-        if pass.outcome.best.as_ref().is_some_and(|best| best.is_function || !self.task.is_function) {
+        while let Some(counterexample) = pass.outcome.counterexample.take() {
+            self.take_in(counterexample, pass);
+            self.try_outlines(pass);
+        }
+        if pass.outcome.best.as_ref().is_some_and(|best| best.is_settled) {
             return false;
         }
         let may_improve = pass.outcome.bound(pass.size + 1) > pass.size * LITERAL;
@@ -177,21 +188,22 @@ impl<'a> Search<'a> {
             };
             self.refusals.extend(refusal);
             for sketch in outline.sketches(&self.actions).take_while(|_| refusal.is_none()) {
-                if should_stop(self.caller.work) || pass.outcome.counterexample.is_some() {
+                if should_stop(self.caller.work) {
                     return;
                 }
                 tried += 1;
-                let actions = self.actions.resolve(&sketch);
-                if let Some(graph) =
-                    pass.builder.build(&self.task, &self.growth.bank, &actions, &mut self.caller, pass.limits.spare)
-                {
-                    let mut candidate =
-                        Candidate { guards: sketch.iter().map(|_| Guards::default()).collect(), sketch, graph };
-                    self.repair(&mut candidate, pass);
-                    pass.candidates.push(candidate);
-                }
+                self.try_sketch(sketch, pass);
             }
             pass.done.insert(outline);
+        }
+    }
+
+    fn try_sketch(&mut self, sketch: Sketch, pass: &mut Pass) {
+        let (actions, spare) = (self.actions.resolve(&sketch), pass.limits.spare);
+        if let Some(graph) = pass.builder.build(&self.task, &self.growth.bank, &actions, &mut self.caller, spare) {
+            let mut candidate = Candidate { guards: sketch.iter().map(|_| Guards::default()).collect(), sketch, graph };
+            self.repair(&mut candidate, pass);
+            pass.candidates.push(candidate);
         }
     }
 
@@ -207,11 +219,10 @@ impl<'a> Search<'a> {
             let trial = Trial { bank, graph, action, clause, inputs: task.inputs.len(), spare };
             guards.extend(&trial, budget, caller, &should_stop);
         }
-        let judged = outcome.judged.len();
         let offer = &mut |fit: Fit| {
-            if fit.is_function || outcome.best.is_none() {
+            if fit.is_function || outcome.best.as_ref().is_none_or(|best| fit.cost < best.cost) {
                 let clause = |(action, body): (&&_, _)| judge::clause(task, caller.language, bank, action, body);
-                outcome.consider(task, kept, actions.iter().zip(fit.bodies).map(clause).collect(), fit.cost, spare);
+                outcome.consider(task, kept, actions.iter().zip(fit.bodies).map(clause).collect(), &fit, spare);
             }
             outcome.bound(size)
         };
@@ -231,6 +242,6 @@ impl<'a> Search<'a> {
         self.refusals.extend(repair.hit_max_body.then_some("max_body"));
         pass.has_put_off |= repair.work_left == 0;
         caller.work += allowance - repair.work_left;
-        caller.work += ((outcome.judged.len() - judged) * task.working[0].len()) as u64 * WORK_PER_EXAMPLE_RUN;
+        caller.work += 2 * std::mem::take(&mut outcome.steps);
     }
 }

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use crate::data::{OrderedSet, Relation, Term, Value};
+use crate::learn::Bias;
 use crate::learn::language::Setup;
 use crate::learn::task::{Examples, Row};
 use crate::problem::{Mode, Sign};
@@ -15,9 +16,10 @@ const LISTED_SHARE: f64 = 0.8;
 const CHECKED_FOR_LISTING: usize = 200;
 /// Recursion over names, as along a graph, is searched here only for so few examples.
 const FEW_EXAMPLES: usize = 100;
-/// The search starts on the smallest examples, and takes in others when a program gets them wrong.
-const FIRST_POSITIVES: usize = 6;
-const FIRST_NEGATIVES: usize = 12;
+/// The search starts on the smallest examples of each label, up to this number and about this total size.
+/// It takes in others when a program gets them wrong.
+const FIRST_EXAMPLES: usize = 6;
+const FIRST_SIZE: u64 = 50;
 
 #[derive(Clone, PartialEq, Eq)]
 pub(super) struct Example {
@@ -44,9 +46,9 @@ impl<'a> Task<'a> {
     /// The ways to run the target, or none if this strategy does not suit the problem.
     pub fn all(setup: Setup<'a>, examples: &Examples) -> Vec<Task<'a>> {
         let (bias, target) = (setup.bias, setup.target);
-        let calls = || bias.body.iter().filter(|mode| mode.pred() == target && is_plain(mode));
+        let calls = || bias.body.iter().filter(|mode| mode.pred() == target && is_plain(mode, bias));
         let Ok(head) = bias.heads_of(target).exactly_one() else { return Vec::new() };
-        if calls().next().is_none() || !is_plain(head) || !is_sparse(setup, head, examples) {
+        if calls().next().is_none() || !is_plain(head, bias) || !is_sparse(setup, head, examples) {
             return Vec::new();
         }
         let outputs = |mode: &Mode| mode.slots.iter().positions(|slot| slot.sign == Sign::Out).collect_vec();
@@ -72,11 +74,13 @@ impl<'a> Task<'a> {
         let counts = |&(position, row): &(usize, &[Term])| {
             position < listed || outputs.is_empty() || given.probe(|at| row[inputs[at]]).len() > 0
         };
+        let size =
+            |row: &[Term]| inputs.iter().map(|&place| row[place].magnitude().unwrap_or(1)).fold(0, u64::saturating_add);
         let by_size = |rows: Vec<&[Term]>| {
-            let size = |row: &&[Term]| {
-                inputs.iter().map(|&place| row[place].magnitude().unwrap_or(1)).fold(0, u64::saturating_add)
-            };
-            Arc::new(Relation::from_rows(head.slots.len(), rows.into_iter().unique().sorted_by_cached_key(size)))
+            Arc::new(Relation::from_rows(
+                head.slots.len(),
+                rows.into_iter().unique().sorted_by_cached_key(|row| size(row)),
+            ))
         };
         let mut task = Task {
             setup,
@@ -85,11 +89,17 @@ impl<'a> Task<'a> {
             positives: by_size(positives.rows().collect()),
             negatives: by_size(examples.negatives.rows().enumerate().filter(counts).map(|(_, row)| row).collect()),
             working: Default::default(),
-            inputs,
-            outputs,
+            inputs: inputs.clone(),
+            outputs: outputs.clone(),
         };
-        let first = |rows: &Relation, count| rows.rows().take(count).map(|row| task.example(row)).collect();
-        task.working = [first(&task.positives, FIRST_POSITIVES), first(&task.negatives, FIRST_NEGATIVES)];
+        let first = |rows: &Relation| {
+            let totals = rows
+                .rows()
+                .scan(0, |total: &mut u64, row| Some(*total).inspect(|_| *total = total.saturating_add(size(row))));
+            let count = totals.take(FIRST_EXAMPLES).take_while(|&before| before < FIRST_SIZE).count();
+            rows.rows().take(count.max(2)).map(|row| task.example(row)).collect()
+        };
+        task.working = [first(&task.positives), first(&task.negatives)];
         task
     }
 
@@ -104,7 +114,7 @@ impl<'a> Task<'a> {
     }
 
     pub fn type_of(&self, place: usize) -> Term {
-        self.head.slots[place].ty
+        if self.setup.bias.inferred { Term::atom("any") } else { self.head.slots[place].ty }
     }
 
     /// The values that a recursion on the positives could meet in one argument, each example's own first.
@@ -123,8 +133,10 @@ pub(super) fn within(mut values: OrderedSet<Term>) -> OrderedSet<Term> {
     values
 }
 
-fn is_plain(mode: &Mode) -> bool {
-    mode.is_flat() && !mode.slots.is_empty() && mode.slots.iter().all(|slot| slot.sign != Sign::Constant)
+/// An inferred `#` is only a guess, and is ignored.
+fn is_plain(mode: &Mode, bias: &Bias) -> bool {
+    let has_constant = !bias.inferred && mode.slots.iter().any(|slot| slot.sign == Sign::Constant);
+    mode.is_flat() && !mode.slots.is_empty() && !has_constant
 }
 
 /// What is one step smaller and of the same kind: a list's tail, a tree's branches, or else its leaf.
@@ -154,7 +166,7 @@ fn is_sparse(setup: Setup, head: &Mode, examples: &Examples) -> bool {
     let is_listing = |&place: &usize| {
         let known: FxHashSet<Term> = examples.positives.rows().map(|row| row[place]).collect();
         let steps = some_rows().flat_map(|row| parts(row[place])).filter(|&part| is_compound(part)).collect_vec();
-        steps.len() > FIRST_POSITIVES
+        steps.len() > FIRST_EXAMPLES
             && steps.iter().filter(|part| known.contains(part)).count() as f64 >= LISTED_SHARE * steps.len() as f64
     };
     !structured.iter().all(is_listing)

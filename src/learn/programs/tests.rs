@@ -222,6 +222,34 @@ fn positives_alone_are_enough_for_a_function() {
 }
 
 #[test]
+fn modes_are_optional() {
+    let text = totals(WRONG_TOTALS);
+    let without_modes = text.split_inclusive(").").filter(|statement| !statement.contains(":- mode")).join("");
+    assert_eq!(rules(&without_modes), format!("f(A, B) :- empty(A), zero(B).\n{STEP}"));
+}
+
+#[test]
+fn a_tree_is_summed_over_both_branches() {
+    let text = problem(
+        "+tree, -int",
+        "zero add",
+        ":- modeb(leaf(+tree)). :- modeb(node(+tree, -tree, -int, -tree)). leaf(x). node(t(L, N, R), L, N, R).
+        pos(f(t(t(x, 3, x), 14, t(x, 29, x)), 46)). pos(f(t(x, 22, t(t(x, 5, x), 11, x)), 38)).
+        pos(f(t(t(t(x, 7, x), 31, t(x, 2, x)), 19, x), 59)). neg(f(t(x, 2, x), 3)).",
+    );
+    let rules = rules(&text);
+    assert!(rules.contains("node(A, C, D, E), f(C, F), f(E, G), add("), "{rules}");
+}
+
+#[test]
+fn a_base_case_may_name_constants() {
+    let text = ":- modeh(len(+list, -int)). :- modeb(len(+list, -int)). :- modeb(succ(+int, -int)).
+        :- modeb(+list = [-any|-list]). :- modeb(+list = []). :- modeb(-int = #int).
+        pos(len([a, b], 2)). pos(len([c, d, e, f], 4)). pos(len([a, a, a], 3)). neg(len([a], 2)).";
+    assert!(rules(text).starts_with("len([], 0).\n"));
+}
+
+#[test]
 fn a_hand_written_base_case_is_built_on() {
     let text = problem("+list, -int", "head tail add", &format!("{TOTALS} {WRONG_TOTALS} f([], 0)."));
     assert_eq!(rules(&text), format!("f([], 0).\n{STEP}"));
