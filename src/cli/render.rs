@@ -40,7 +40,7 @@ fn group<'a>(problem: &Problem, diagnostic: &'a Diagnostic) -> Group<'a> {
     let level = match diagnostic.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
-        Severity::Info | Severity::Hint => Level::INFO,
+        Severity::Info => Level::INFO,
     };
     let related = diagnostic.related.iter().map(|(place, label)| excerpt(problem, *place, Some(label)));
     Group::with_title(level.primary_title(&diagnostic.message).id(diagnostic.code))

@@ -186,7 +186,6 @@ impl Context {
                 Severity::Error => DiagnosticSeverity::ERROR,
                 Severity::Warning => DiagnosticSeverity::WARNING,
                 Severity::Info => DiagnosticSeverity::INFORMATION,
-                Severity::Hint => DiagnosticSeverity::HINT,
             }),
             code: Some(NumberOrString::String(found.code.into())),
             source: Some("foil".into()),

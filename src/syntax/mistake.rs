@@ -46,7 +46,6 @@ pub enum Severity {
     Error,
     Warning,
     Info,
-    Hint,
 }
 
 /// A mistake within one file.

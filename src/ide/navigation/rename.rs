@@ -55,6 +55,7 @@ pub fn rename(snapshot: &Snapshot, offset: u32, new_name: &str) -> Result<Vec<(P
             }
         }
     }
+    snapshot.interrupt.check().map_err(|_| "the rename was cancelled")?;
     edits.sort_by_key(|(place, _)| *place);
     edits.extend(restamped_blocks(problem, &edits));
     Ok(edits)
