@@ -105,10 +105,9 @@ impl Section {
             link: (rule.place != Place::default()).then(|| subject.link(problem, rule.place)),
             confusions: evaluations.iter().map(|evaluation| evaluation.rules[at].1).collect(),
             remarks: format!(
-                "{}, precision {}, the only rule for {}",
+                "{}, {}",
                 if rule.learned { "learned" } else { "hand-written" },
-                percent(training.rules[at].1.precision()),
-                plural(training.coverage[0].only_by(at).count_ones(..), "positive"),
+                worth(subject.program, &training, at)
             ),
         });
         let mut examples = examples::list(subject, &training, false, interrupt)?;
@@ -136,6 +135,15 @@ impl Section {
             listed => format!("{listed} of {total}: the first {} with each result", examples::MAX_ALIKE),
         }
     }
+}
+
+fn worth(program: &Program, training: &Evaluation, rule: usize) -> String {
+    let confusion = training.rules[rule].1;
+    if confusion.true_positives + confusion.false_positives == 0 && program.is_recursive(training.target) {
+        return "the first step of no example's proof, though a recursive call may need it".into();
+    }
+    let own = training.coverage[0].only_by(rule).count_ones(..);
+    format!("precision {}, the only rule for {}", percent(confusion.precision()), plural(own, "positive"))
 }
 
 /// What a reader needs to know before trusting the figures.

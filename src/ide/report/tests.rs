@@ -113,3 +113,9 @@ fn a_long_table_keeps_every_kind_of_result_and_says_what_it_omits() {
     assert_eq!(report.sections[0].examples[0].atom, "t(last)");
     assert_eq!(report.sections[0].listing(), "1002 of 1502: the first 1000 with each result");
 }
+
+#[test]
+fn a_base_case_is_not_called_useless() {
+    let report = report("e(a, b). end(b). pos(t(a)). neg(t(c)). t(A) :- end(A). t(A) :- e(A, B), t(B).");
+    assert!(report.sections[0].rules[0].remarks.ends_with("a recursive call may need it"));
+}

@@ -60,5 +60,12 @@ fn alternatives(setup: Setup, prefix: &Clause) -> Vec<Vec<Goal>> {
     };
     let whole = literals.into_iter().filter(|literal| literal.holes().is_empty()).take(MAX_TRIED);
     let goals = whole.map(|literal| language.goals(&[literal], flat.types.len()).iter().map(written).collect_vec());
-    goals.filter(|goals| !prefix.body.contains(&goals[0])).collect()
+    // The whole theory would prove a call that repeats the head, but the rule would only loop on it.
+    let repeats_head = |goal: &Goal| {
+        let stays = |(arg, own): (&Pattern, &Pattern)| {
+            arg == own || matches!(arg, Pattern::Var(var) if *var >= prefix.var_count)
+        };
+        goal.pred() == prefix.head.pred() && goal.args.iter().zip(&prefix.head.args).all(stays)
+    };
+    goals.filter(|goals| !prefix.body.contains(&goals[0]) && !repeats_head(&goals[0])).collect()
 }
