@@ -89,9 +89,10 @@ fn a_self_join_is_walked_once_and_not_for_each_example() {
 #[test]
 fn a_wide_lookup_waits_for_a_narrow_one() {
     let facts = (0..500).map(|n| format!("batch(p{n}, lot0). next(p{n}, p{}). pos(faulty(p{n})).", 2 * n)).join("\n");
-    let source = format!(":- set(proof_steps, 20). {facts} faulty(A) :- batch(A, B), batch(C, B), next(A, C).");
+    let source =
+        format!(":- set(proof_steps, 20). {facts} faulty(A) :- batch(A, B), batch(C, B), A \\== C, next(A, C).");
     let covered = coverage(&source, Label::Pos).theory;
-    assert_eq!((covered.count(), covered.stuck), (250, None));
+    assert_eq!((covered.count(), covered.stuck), (249, None));
 }
 
 #[test]
