@@ -11,6 +11,8 @@ mod refine;
 mod search;
 mod target;
 mod task;
+#[cfg(test)]
+mod tests;
 mod theory;
 
 pub use assist::{next_literals, specialise};
@@ -83,14 +85,4 @@ fn callers(calls: &OrderedMap<Pred, OrderedSet<Pred>>, target: Pred) -> Vec<Pred
         visited += 1;
     }
     found.into_iter().skip(1).collect()
-}
-
-pub(crate) fn knob(name: &str, default: f64) -> f64 {
-    static KNOBS: std::sync::LazyLock<Vec<(String, f64)>> = std::sync::LazyLock::new(|| {
-        std::env::vars().filter_map(|(k, v)| Some((k.strip_prefix("K_")?.to_owned(), v.parse().ok()?))).collect()
-    });
-    if KNOBS.is_empty() {
-        return default;
-    }
-    KNOBS.iter().find(|(key, _)| key == name).map_or(default, |(_, value)| *value)
 }

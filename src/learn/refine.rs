@@ -14,8 +14,8 @@ use crate::problem::Sign;
 
 /// A literal reuses at most this many variables where its mode would allow new ones.
 const MAX_REUSED: usize = 4;
-/// Beyond this many literals of one schema, the rest are left out.
-const MAX_PER_SCHEMA: usize = 4096;
+/// Beyond this many literals of one schema, the rest are left out; far sooner with `fresh_outputs`.
+const MAX_PER_SCHEMA: usize = 65_536;
 
 pub(super) struct Scope<'a> {
     /// The type of each variable that has a value. New variables are numbered after them.
@@ -59,7 +59,9 @@ impl Walk<'_> {
         let uses =
             |range: &&Range<usize>| self.args.iter().any(|arg| arg.var().is_some_and(|var| range.contains(&var)));
         let unmet = self.scope.required.len() - self.scope.required.iter().filter(uses).count();
-        if unmet > signs.len() - slot || self.found.len() == MAX_PER_SCHEMA {
+        if unmet > signs.len() - slot
+            || self.found.len() == MAX_PER_SCHEMA / if self.scope.fresh_outputs { 16 } else { 1 }
+        {
             return;
         }
         let Some(&sign) = signs.get(slot) else {

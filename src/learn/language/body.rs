@@ -142,7 +142,7 @@ impl Body {
     }
 
     pub fn bits(&self) -> f64 {
-        crate::learn::knob("RULE", RULE_BITS) + self.parts.iter().map(|part| part.bits).sum::<f64>()
+        RULE_BITS + self.parts.iter().map(|part| part.bits).sum::<f64>()
     }
 
     pub fn literals(&self) -> impl Iterator<Item = &Literal> {

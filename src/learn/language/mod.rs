@@ -21,6 +21,12 @@ use crate::prove::{Interrupt, Program};
 const KINDS: [for<'a> fn(&Setup<'a>) -> Vec<Schema<'a>>; 3] =
     [predicate::schemas, equality::schemas, comparison::schemas];
 
+const OPERATOR_BITS: f64 = 2.0;
+const THRESHOLD_BITS: f64 = 7.0;
+/// These make a rule read as a person would write it: with few negations, and few variables twice in one literal.
+const NEGATION_BITS: f64 = 4.0;
+const REPEAT_BITS: f64 = 2.0;
+
 /// What a language is made from.
 #[derive(Clone, Copy)]
 pub(super) struct Setup<'a> {
@@ -47,7 +53,7 @@ pub(super) struct Language<'a> {
 impl<'a> Language<'a> {
     pub fn new(setup: Setup<'a>, head: Vec<Slot>) -> Language<'a> {
         let schemas: Vec<Schema> = KINDS.iter().flat_map(|kind| kind(&setup)).collect();
-        let name_bits = (setup.bias.body.len().max(1) as f64).log2();
+        let name_bits = 1.0 + (setup.bias.body.len().max(1) as f64).log2();
         Language { setup, schemas, head, name_bits, negation: setup.program.problem().settings.negation }
     }
 
@@ -98,34 +104,22 @@ impl<'a> Language<'a> {
 
     /// The length of a literal's description, in a body whose variables have `types`.
     pub fn bits(&self, literal: &Literal, types: &[Term]) -> f64 {
-        use super::knob;
         let schema = self.schema(literal);
         let arg_bits = |(slot, arg): (usize, &Arg)| {
-            let may_be_new = if schema.modes.iter().all(|signs| matches!(signs[slot], Sign::In | Sign::Constant)) {
-                0.0
-            } else {
-                knob("OPT", 1.0)
-            };
+            let new_or_old =
+                f64::from(schema.modes.iter().any(|signs| matches!(signs[slot], Sign::Out | Sign::Either)));
             match *arg {
-                Arg::Const(_) | Arg::Hole if schema.role == Role::Comparison => knob("CUT", 7.0),
-                Arg::Const(_) | Arg::Hole => knob("CONST", 1.0) * schema.constant_bits(slot),
+                Arg::Const(_) | Arg::Hole if schema.role == Role::Comparison => THRESHOLD_BITS,
+                Arg::Const(_) | Arg::Hole => schema.constant_bits(slot),
                 Arg::Var(var) if (var as usize) < types.len() => {
-                    let is_repeat = literal.args[..slot].contains(arg);
-                    may_be_new
-                        + knob("VAR", 1.0)
-                            * (types.iter().filter(|&&ty| ty == schema.types[slot]).count() as f64).log2()
-                        + if is_repeat { 2.0 } else { 0.0 }
+                    let choices = types.iter().filter(|&&ty| ty == schema.types[slot]).count().max(1);
+                    new_or_old + (choices as f64).log2() + REPEAT_BITS * f64::from(literal.args[..slot].contains(arg))
                 }
-                Arg::Var(_) => may_be_new * knob("NEW", 1.0),
-                Arg::Any => may_be_new,
+                Arg::Var(_) | Arg::Any => new_or_old,
             }
         };
-        let name = if matches!(schema.role, Role::Equality | Role::Comparison) {
-            2.0
-        } else {
-            knob("BASE", 1.0) + knob("NAME", 1.0) * self.name_bits
-        };
-        let negation = if literal.negated { knob("NEG", 3.0) } else { 0.0 };
-        name + literal.args.iter().enumerate().map(arg_bits).sum::<f64>() + negation
+        let name =
+            if matches!(schema.role, Role::Equality | Role::Comparison) { OPERATOR_BITS } else { self.name_bits };
+        name + literal.args.iter().enumerate().map(arg_bits).sum::<f64>() + NEGATION_BITS * f64::from(literal.negated)
     }
 }

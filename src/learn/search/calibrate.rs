@@ -8,7 +8,6 @@ use super::covering::Round;
 use super::select::Pool;
 use super::{Effort, Lattice, Watch};
 use crate::learn::engine::{Engine, Mass, Window};
-use crate::learn::knob;
 
 const FOLDS: usize = 4;
 /// With more examples than this, real regularities pay at the usual price.
@@ -44,7 +43,7 @@ pub(super) fn better_weight(engine: &Engine, everything: &Window) -> Option<f64>
             )
         });
         let mut pool = Pool::new(&mut growing, &[], super::cost::usual_weight(everything));
-        let predicted = [pool.weight, knob("LIGHT", LIGHT_WEIGHT)].map(|weight| {
+        let predicted = [pool.weight, LIGHT_WEIGHT].map(|weight| {
             pool.weight = weight;
             let quiet = Watch { progress: &|_, _| {}, trace: false };
             Round::new(&mut growing, &mut pool, &Effort::ROUNDS[0], &quiet, (0.0, 0.0), engine.work() + FOLD_WORK)
@@ -63,11 +62,8 @@ pub(super) fn better_weight(engine: &Engine, everything: &Window) -> Option<f64>
         }
         let gain = correlation(total, covered[1]) - correlation(total, covered[0]);
         let evidence = (only_right[1] - only_right[0]) / (only_right[0] + only_right[1]).max(1.0).sqrt();
-        if knob("DEBUG", 0.0) > 0.0 {
-            eprintln!("fold {fold}: gain {gain:.3} z {evidence:.2} work {}k", engine.work() / 1000);
-        }
-        if gain >= MIN_GAIN && evidence >= if fold + 1 == FOLDS { knob("Z", MIN_EVIDENCE) } else { 2.0 } {
-            return Some(knob("LIGHT", LIGHT_WEIGHT));
+        if gain >= MIN_GAIN && evidence >= if fold + 1 == FOLDS { MIN_EVIDENCE } else { 2.0 } {
+            return Some(LIGHT_WEIGHT);
         }
         if evidence < fold as f64 / 2.0 - 0.75 || engine.is_interrupted() {
             break;

@@ -8,6 +8,9 @@ use crate::problem::Settings;
 
 /// Many bodies mean the same, so counting their literals' bits overstates their length.
 const RULE_WEIGHT: f64 = 0.5;
+/// Added to each pure rule in ranking them, to favour a wide rule over a very short one.
+const PURE_RULE_BITS: f64 = 24.0;
+/// Labels that take fewer bits than this make rules cheaper.
 const FEW_LABEL_BITS: f64 = 16.0;
 /// The odds on data being free of noise: a theory without mistakes may be this much longer.
 pub(super) const PERFECTION_BITS: f64 = 8.0;
@@ -49,7 +52,7 @@ pub(super) fn correlation(total: Mass, covered: Mass) -> f64 {
 
 /// What one bit of a rule weighs against one bit of the labels. A handful of examples could pay for no rule at all.
 pub(super) fn usual_weight(window: &Window) -> f64 {
-    crate::learn::knob("RW", RULE_WEIGHT) * (label_bits(window.total) / FEW_LABEL_BITS).clamp(0.25, 1.0)
+    RULE_WEIGHT * (label_bits(window.total) / FEW_LABEL_BITS).clamp(0.25, 1.0)
 }
 
 pub(super) fn is_perfect(window: &Window, covered: Mass) -> bool {
@@ -110,12 +113,8 @@ impl<'a> Aim<'a> {
             Pick::Pure => {
                 let can_pay = self.bits_per_positive * mass.p * self.window.scale + PERFECTION_BITS
                     > self.weight * bits
-                    || mass.p == self.window.total.p;
-                return if mass.n == 0.0 && can_pay {
-                    mass.p / (bits + crate::learn::knob("PB", 24.0))
-                } else {
-                    f64::NEG_INFINITY
-                };
+                    || self.window.total.p <= SHORT_THEORY as f64;
+                return if mass.n == 0.0 && can_pay { mass.p / (bits + PURE_RULE_BITS) } else { f64::NEG_INFINITY };
             }
             Pick::Precise => {
                 let prior = self.total.p / (self.total.p + self.total.n.max(1.0));

@@ -69,8 +69,7 @@ impl<'r, 'a> Round<'r, 'a> {
             let before = std::mem::replace(&mut left, window.total.p - self.pool.covered(&window, &theory).p);
             self.pool.choose(self.lattice, theory.clone());
             let to_finish = self.pool.bits(&[rule]) * left / (before - left);
-            let at_best = self.pool.weight * (self.pool.bits(&theory) + to_finish * crate::learn::knob("FIN", 1.0))
-                - PERFECTION_BITS;
+            let at_best = self.pool.weight * (self.pool.bits(&theory) + to_finish) - PERFECTION_BITS;
             let may_be_short = self.pool.literals(&theory) + (left / (before - left)).ceil() as usize <= SHORT_THEORY;
             if at_best > self.pool.length(&window, &self.pool.chosen) && !may_be_short || self.is_spent() {
                 break;
@@ -120,14 +119,6 @@ impl<'r, 'a> Round<'r, 'a> {
         let best = polish(self.lattice, &aim, self.pool.rules[best].clone(), Changes::All);
         best.body.parts.iter().for_each(|part| self.lattice.remember(part));
         let worth = aim.worth(pick, window.mass_of_both(&best.cover, &aim.live), best.body.bits());
-        if crate::learn::knob("DEBUG", 0.0) > 1.0 {
-            eprintln!(
-                "    {pick:?} {:?} {worth:.1} w{} {}",
-                window.mass_of_both(&best.cover, &aim.live),
-                engine.work() / 1000,
-                engine.language.clause(&engine.case.head, &best.body.flat(&engine.language))
-            );
-        }
         Some((self.pool.add(&window, best), worth))
     }
 }

@@ -12,7 +12,6 @@ use super::polish::Changes;
 use super::select::Pool;
 use super::{Effort, Found, Lattice, Pick, Watch};
 use crate::learn::engine::{Bits, Engine, Window};
-use crate::learn::knob;
 
 /// How often one effort is repeated for a theory that fits its window but not all the examples.
 const MAX_REPEATS: usize = 4;
@@ -89,15 +88,6 @@ impl Rounds<'_, '_> {
             Round::new(&mut self.judge, &mut self.pool, effort, self.watch, progress, self.max_work).run();
         } else {
             _ = (0..MAX_REPEATS).take_while(|_| self.fits_only_a_sample(effort, progress)).count();
-        }
-        if knob("DEBUG", 0.0) > 0.0 {
-            eprintln!(
-                "round {number}: length {:.1} rules {} {:?} work {}k",
-                self.length(),
-                self.pool.chosen.len(),
-                self.pool.covered(&self.everything, &self.pool.chosen),
-                engine.work() / 1000
-            );
         }
         let paid = length_before - self.length() > 2.0 + 0.01 * self.length().abs();
         self.max_work = match (self.pool.is_perfect(&self.everything), paid) {

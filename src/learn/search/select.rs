@@ -45,7 +45,7 @@ impl Pool {
 
     pub fn add(&mut self, window: &Window, rule: Found) -> usize {
         // A rule that few positives support could be any of very many, so it loses its discount for synonyms.
-        let bits = rule.body.bits() * (1.0 + crate::learn::knob("SUP", 1.0) / window.mass(&rule.cover).p.max(1.0));
+        let bits = rule.body.bits() * (1.0 + 1.0 / window.mass(&rule.cover).p.max(1.0));
         let position = *self.by_cover.entry((rule.cover.clone(), rule.orders)).or_insert(self.rules.len());
         if position == self.rules.len() {
             self.rules.push(rule);
@@ -101,7 +101,7 @@ impl Pool {
 
     /// Whether the theory has no mistakes, and each rule explains far more than its own length.
     pub fn is_convincing(&self, window: &Window) -> bool {
-        self.is_perfect(window) && self.is_well_founded(window, crate::learn::knob("CONV", 1.5))
+        self.is_perfect(window) && self.is_well_founded(window, 1.5)
     }
 
     /// Whether the theory fits well, errs on both labels, and has no doubtful rule.

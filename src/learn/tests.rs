@@ -1,0 +1,342 @@
+//! The learner on small problems, and the engine against a naive evaluator on random ones.
+
+use std::time::Duration;
+
+use fastrand::Rng;
+use itertools::Itertools;
+
+use super::engine::{Engine, Window};
+use super::language::{Body, Language};
+use super::search::{Lattice, expand};
+use super::task::Case;
+use super::*;
+use crate::data::{Clause, Goal, Pattern, Term};
+use crate::problem::Problem;
+use crate::syntax::parse_clause;
+
+const FAMILY: &str = include_str!("../../examples/family.foil");
+
+fn learn_all(text: &str) -> Vec<Theory> {
+    let program = Program::from_text(text);
+    assert!(program.problem().rejected.is_empty() && program.problem().sources[0].document.mistakes().next().is_none());
+    learn(&program, &program.problem().targets, &Run { trace: true, ..Run::default() })
+}
+
+fn learn_one(text: &str) -> Theory {
+    learn_all(text).remove(0)
+}
+
+fn rules(theory: &Theory) -> Vec<String> {
+    theory.rules.iter().map(|rule| rule.clause.to_string()).collect()
+}
+
+fn is_perfect(theory: &Theory) -> bool {
+    theory.counts == Counts { positives: theory.totals.positives, negatives: 0 }
+}
+
+fn lines(count: usize, line: impl FnMut(usize) -> String) -> String {
+    (0..count).map(line).join("\n") + "\n"
+}
+
+fn label(is_positive: bool) -> &'static str {
+    if is_positive { "pos" } else { "neg" }
+}
+
+#[test]
+fn the_examples_give_their_rules() {
+    let cases: [(&str, &[&str]); 5] = [
+        (FAMILY, &["daughter(A, B) :- female(A), parent(B, A)."]),
+        (include_str!("../../examples/trains.foil"), &["slow(A) :- has_wagon(A, B), open(B), carries(B, timber)."]),
+        (include_str!("../../examples/frost.foil"), &["frost(A) :- low(A, B), B =< 3, wind(A, C), C =< 22."]),
+        (
+            include_str!("../../examples/ancestor.foil"),
+            &["ancestor(A, B) :- parent(A, B).", "ancestor(A, B) :- parent(C, B), ancestor(A, C)."],
+        ),
+        (
+            include_str!("../../examples/quicksort.foil"),
+            &[
+                "qsort(A, A) :- empty(A).",
+                "qsort(A, B) :- split(A, C, D), pivot(C, D, E, F), qsort(E, G), qsort(F, H), join(G, C, H, B).",
+            ],
+        ),
+    ];
+    for (text, expected) in cases {
+        assert_eq!(rules(&learn_one(text)), expected);
+    }
+    assert!(is_perfect(&learn_one(include_str!("../../examples/recycling.foil"))));
+}
+
+#[test]
+fn classic_search_has_quinlans_gains() {
+    let theory = learn_one(&format!(":- set(search, classic).\n{FAMILY}"));
+    let chosen = theory.trace.iter().map(|step| &step.candidates[step.chosen.unwrap()]);
+    let chosen = chosen.map(|candidate| format!("{} {:.3}", candidate.goals[0], candidate.gain)).collect_vec();
+    assert_eq!(chosen, ["female(A) 1.474", "parent(B, A) 1.170"]);
+}
+
+#[test]
+fn classic_search_uses_determinate_literals_and_recursion() {
+    let counting = lines(12, |k| format!("next({k}, {}). {}(even({k})).", k + 1, label(k % 2 == 0)));
+    let modes = ":- modeh(even(+n)). :- modeb(even(+n)). :- modeb(next(-n, +n)). :- modeb(zero(+n)). zero(0).\n";
+    for text in [include_str!("../../examples/ancestor.foil"), &format!("{modes}{counting}")] {
+        let theory = learn_one(&format!(":- set(search, classic).\n{text}"));
+        assert!(is_perfect(&theory) && theory.rules.len() <= 3, "{}", theory.to_prolog());
+    }
+}
+
+#[test]
+fn learns_negation_inequality_and_comparison() {
+    let empty = lines(12, |k| {
+        format!(
+            "{}(idle(w{k})). {}",
+            label(k % 3 == 0),
+            if k % 3 == 0 { String::new() } else { format!("carries(w{k}, c{k}).") }
+        )
+    });
+    assert_eq!(rules(&learn_one(&empty)), ["idle(A) :- \\+ carries(A, _)."]);
+    let siblings = lines(9, |k| {
+        format!(
+            "parent(m{}, c{k}). pos(sibling(c{k}, c{})). pos(sibling(c{k}, c{})).",
+            k / 3,
+            k / 3 * 3 + (k + 1) % 3,
+            k / 3 * 3 + (k + 2) % 3
+        )
+    });
+    let modes = ":- modeh(sibling(+p, +p)). :- modeb(parent(-p, +p)).\n";
+    assert_eq!(
+        rules(&learn_one(&format!("{modes}{siblings}"))),
+        ["sibling(A, B) :- A \\== B, parent(C, A), parent(C, B)."]
+    );
+    let mut rng = Rng::with_seed(1);
+    let firms = lines(60, |k| {
+        let (earns, spends) = (rng.u32(..1000), rng.u32(..1000));
+        format!("earns(f{k}, {earns}.5). spends(f{k}, {spends}.0). {}(solvent(f{k})).", label(earns >= spends))
+    });
+    let modes = ":- modeh(solvent(+f)). :- modeb(earns(+f, -m)). :- modeb(spends(+f, -m)).\n";
+    let theory = learn_one(&format!("{modes}{firms}"));
+    assert!(
+        is_perfect(&theory) && theory.rules.len() == 1 && theory.rules[0].clause.body.len() == 3,
+        "{}",
+        theory.to_prolog()
+    );
+}
+
+#[test]
+fn a_name_among_numbers_is_never_compared() {
+    let text = lines(20, |k| {
+        format!(
+            "kg(c{k}, {}). {}(heavy(c{k})).",
+            if k == 0 { "unknown".into() } else { format!("{k}.5") },
+            label(k > 10)
+        )
+    });
+    assert_eq!(rules(&learn_one(&text)), ["heavy(A) :- kg(A, B), number(B), B > 11."]);
+}
+
+#[test]
+fn two_conditions_that_gain_only_together_are_found() {
+    let text = lines(64, |k| {
+        let facts = ["x", "y", "z", "w"]
+            .iter()
+            .enumerate()
+            .filter(|(bit, _)| k >> bit & 1 == 1)
+            .map(|(_, name)| format!("{name}(e{k}). "));
+        format!("{}{}(odd(e{k})).", facts.collect::<String>(), label(k & 1 != k >> 1 & 1))
+    });
+    assert_eq!(
+        rules(&learn_one(&text)).into_iter().sorted().collect_vec(),
+        ["odd(A) :- x(A), \\+ y(A).", "odd(A) :- y(A), \\+ x(A)."]
+            .map(|rule| rule.replace("y(A), \\+ x(A)", "\\+ x(A), y(A)"))
+            .into_iter()
+            .sorted()
+            .collect_vec()
+    );
+}
+
+/// Glass is fragile, but for two wrong labels.
+fn noisy(settings: &str) -> Theory {
+    let boxes = lines(60, |k| {
+        format!(
+            "{}{}(fragile(b{k})).",
+            if k < 30 { format!("glass(b{k}). ") } else { String::new() },
+            label((k < 30) != (k == 3 || k == 40))
+        )
+    });
+    learn_one(&format!("{settings}\n:- modeh(fragile(+box)). :- modeb(glass(+box)).\n{boxes}"))
+}
+
+#[test]
+fn noise_needs_no_switch_but_has_them() {
+    assert_eq!(rules(&noisy("")), ["fragile(A) :- glass(A)."]);
+    assert!(noisy("").to_prolog().contains("Exceptions, which no rule covers: fragile(b40)."));
+    assert_eq!(rules(&noisy(":- set(prune, true).")), ["fragile(A) :- glass(A)."]);
+    assert_eq!(rules(&noisy(":- set(search, classic).")), ["fragile(A) :- glass(A)."]);
+    assert_eq!(rules(&noisy(":- set(exceptions, true).")), ["fragile(A) :- glass(A).", "fragile(b40)."]);
+    assert_eq!(noisy(":- set(noise, 0).").counts.negatives, 0);
+    assert_eq!(noisy(":- set(min_precision, 0.99).").counts.negatives, 0);
+    assert!(noisy(":- set(min_positives, 40).").rules.is_empty());
+}
+
+#[test]
+fn classes_that_overlap_become_a_decision_list() {
+    let class = |k: usize| if k == 7 { "c" } else { ["a", "b", "c", "c"][k % 4] };
+    let items =
+        lines(61, |k| format!("shape(i{k}, s{}). pos(kind(i{k}, {})).", k % 4, if k == 60 { "b" } else { class(k) }));
+    let theory = learn_one(&format!(":- modeh(kind(+item, #kind)). :- modeb(shape(+item, #shape)).\n{items}"));
+    assert_eq!(
+        rules(&theory),
+        ["kind(A, B) :- shape(A, s0), !, B = a.", "kind(A, B) :- shape(A, s1), !, B = b.", "kind(_, c)."]
+    );
+    assert_eq!(theory.counts, Counts { positives: 60, negatives: 1 });
+}
+
+#[test]
+fn targets_may_use_each_other_but_form_no_cycle() {
+    let couples = lines(6, |k| format!("pos(wife(w{k}, h{k})). pos(husband(h{k}, w{k}))."));
+    let theories = learn_all(&couples);
+    assert_eq!(rules(&theories[0]), ["wife(A, B) :- husband(B, A)."]);
+    assert!(theories[0].notes.iter().any(|note| matches!(note, Note::UsesTarget(_))));
+    assert!(theories[1].rules.is_empty() && theories[1].notes.iter().any(|note| matches!(note, Note::WouldCycle(_))));
+}
+
+#[test]
+fn hand_written_rules_stay_and_the_rest_is_learned() {
+    let pets = lines(24, |k| format!("{}(a{k}). {}(pet(a{k})).", ["cat", "dog", "cow"][k % 3], label(k % 3 < 2)));
+    let theory = learn_one(&format!(":- set(negation, false).\n{pets}pet(X) :- cat(X)."));
+    assert_eq!(rules(&theory), ["pet(A) :- cat(A).", "pet(A) :- dog(A)."]);
+    assert_eq!(theory.rules.iter().map(|rule| rule.learned).collect_vec(), [false, true]);
+}
+
+#[test]
+fn a_sampled_closed_world_is_checked_against_what_the_rules_derive() {
+    let people = lines(6000, |k| {
+        let daughter = if k % 2 == 0 { format!("female(c{k}). pos(daughter(c{k}, p{k})).") } else { String::new() };
+        format!("parent(p{k}, c{k}). {daughter}")
+    });
+    let theory =
+        learn_one(&format!(":- modeh(daughter(+x, +x)). :- modeb(female(+x)). :- modeb(parent(?x, ?x)).\n{people}"));
+    assert_eq!(rules(&theory), ["daughter(A, B) :- female(A), parent(B, A)."]);
+    assert!(theory.to_prolog().contains("the closed world adds 143997000, and the counts are of a sample"));
+}
+
+#[test]
+fn an_interrupted_run_says_so() {
+    let program = Program::from_text(FAMILY);
+    let run = |interrupt| learn(&program, &program.problem().targets, &Run { interrupt, ..Run::default() }).remove(0);
+    assert_eq!(run(Interrupt::default().within(Duration::ZERO)).stopped, Some(Stop::TimeLimit));
+    let interrupt = Interrupt::default();
+    interrupt.cancel();
+    assert_eq!(run(interrupt).stopped, Some(Stop::Cancelled));
+}
+
+#[test]
+fn a_users_rule_can_be_refined_step_by_step() {
+    let (program, interrupt) = (Program::from_text(FAMILY), Interrupt::default());
+    let clause = parse_clause("daughter(X, Y) :- female(X).").unwrap();
+    let best = &next_literals(&program, &clause, &interrupt)[0];
+    assert_eq!(
+        (best.goals[0].to_string(), best.counts),
+        ("parent(B, A)".into(), Counts { positives: 2, negatives: 0 })
+    );
+    assert_eq!(
+        specialise(&program, &clause, &interrupt).unwrap().to_string(),
+        "daughter(A, B) :- female(A), parent(B, A)."
+    );
+}
+
+fn random_problem(rng: &mut Rng) -> String {
+    let mut text =
+        ":- modeh(t(+x, +x)). :- modeb(e(?x, ?x)). :- modeb(f(+x, -x, #k)). :- modeb(u(+x)). :- modeb(w(+x, -n)).\n"
+            .to_owned();
+    for (a, b) in (0..6).cartesian_product(0..6) {
+        let options =
+            [format!("e(x{a}, x{b}).\n"), format!("f(x{a}, x{b}, k{}).\n", rng.u8(..3)), format!("w(x{a}, {b}.5).\n")];
+        text.extend(options.into_iter().filter(|_| rng.u8(..4) == 0));
+        text.extend((a == b && rng.bool()).then(|| format!("u(x{a}).\n")));
+        text += &format!("{}(t(x{a}, x{b})).\n", label(rng.bool()));
+    }
+    text
+}
+
+/// Tries each fact in turn for each goal, with no index.
+fn naively_holds(problem: &Problem, body: &[Goal], bindings: &[Option<Term>]) -> bool {
+    let Some((goal, rest)) = body.split_first() else { return true };
+    let value = |place: usize| goal.args[place].instantiate(&|var| bindings[var].unwrap());
+    let test = match goal.name.as_atom().unwrap() {
+        "\\+" => !naively_holds(problem, &[goal.negated().unwrap()], bindings),
+        "\\==" => value(0) != value(1),
+        "=<" => value(0).as_number() <= value(1).as_number(),
+        ">" => value(0).as_number() > value(1).as_number(),
+        _ => {
+            return problem.predicates[&goal.pred()].facts.relation().rows().any(|row| {
+                let mut extended = bindings.to_vec();
+                goal.matches(row, &mut extended) && naively_holds(problem, rest, &extended)
+            });
+        }
+    };
+    test && naively_holds(problem, rest, bindings)
+}
+
+fn naively_covers(problem: &Problem, clause: &Clause, example: &[Term]) -> bool {
+    let mut bindings = vec![None; clause.var_count];
+    clause.head.matches(example, &mut bindings) && naively_holds(problem, &clause.body, &bindings)
+}
+
+#[test]
+fn every_candidates_cover_equals_naive_evaluation() {
+    for seed in 0..25 {
+        let mut rng = Rng::with_seed(seed);
+        let (program, interrupt) = (&Program::from_text(&random_problem(&mut rng)), &Interrupt::default());
+        let (bias, target) = (&Bias::of(program, interrupt), program.problem().targets[0]);
+        let (head, slots) =
+            (Goal { name: target.name, args: vec![Pattern::Var(0), Pattern::Var(1)] }, bias.heads[0].slots.clone());
+        let language = Language::new(
+            Setup { program, bias, target, forbidden: &[], interrupt, reads_outputs: false },
+            slots.clone(),
+        );
+        let engine = Engine::new(language, Case::new(head.clone(), slots, &Examples::of(program, target, interrupt)));
+        let (language, window, mut lattice) =
+            (&engine.language, Window::complete(&engine.case), Lattice::complete(&engine));
+        let mut body = Body::default();
+        for _ in 0..4 {
+            let candidates = expand(&engine, &window, &body.flat(language), &[], &window.all, usize::MAX);
+            assert!(candidates.iter().map(|candidate| &candidate.literals).all_unique());
+            for candidate in &candidates {
+                let longer = body.extended(language, &candidate.literals).unwrap();
+                let clause = language.clause(&head, &longer.flat(language));
+                let expected = window
+                    .all
+                    .ones()
+                    .filter(|&at| naively_covers(program.problem(), &clause, window.example(at)))
+                    .collect_vec();
+                assert_eq!(candidate.cover.ones().collect_vec(), expected, "seed {seed}: {clause}");
+                lattice.measure(longer.parts.iter());
+                assert_eq!(lattice.cover(longer.parts.iter()).unwrap().0, candidate.cover, "seed {seed}: {clause}");
+            }
+            let Some(next) = rng.choice(&candidates) else { break };
+            body = body.extended(language, &next.literals).unwrap();
+        }
+    }
+}
+
+#[test]
+fn reported_counts_are_true_and_the_same_on_any_number_of_threads() {
+    for (seed, search) in (0..3).cartesian_product(["default", "classic"]) {
+        let text = format!(":- set(search, {search}). :- set(beam, 2).\n{}", random_problem(&mut Rng::with_seed(seed)));
+        let on = |threads| {
+            rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| learn_one(&text))
+        };
+        let (theory, problem) = (on(1), Problem::from_text(&text));
+        assert_eq!(theory.to_prolog(), on(3).to_prolog());
+        for rule in &theory.rules {
+            let count = |label: usize| {
+                problem.predicates[&theory.target].examples[label]
+                    .relation()
+                    .rows()
+                    .filter(|row| naively_covers(&problem, &rule.clause, row))
+                    .count()
+            };
+            assert_eq!(rule.counts, Counts { positives: count(0), negatives: count(1) }, "{}", rule.clause);
+        }
+    }
+}
