@@ -7,7 +7,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{Engine, Halt, Query};
+use super::{Bindings, Engine, Halt, Query};
 use crate::data::{OrderedSet, Pattern, Term};
 use crate::learn::language::{Arg, Language, Literal, Role, Source};
 use crate::learn::task::Case;
@@ -60,13 +60,14 @@ impl Descent {
         Descent { orders: orders.take(Orders::BITS as usize).collect(), inputs }
     }
 
-    /// Those of `orders` in which `call` comes before `head`. Both give an argument by its place.
-    fn keep(&self, orders: Orders, head: impl Fn(usize) -> Term, call: impl Fn(usize) -> Term) -> Orders {
+    /// Those of `orders` in which the call comes first. `pairs` holds each input of the head and of the call.
+    fn keep(&self, orders: Orders, pairs: &[(Term, Term)]) -> Orders {
         let descends = |&(first, measure): &(usize, usize)| {
-            let mut sequence = self.inputs[first..].iter().chain(&self.inputs[..first]);
-            sequence.find(|(place, _)| call(*place) != head(*place)).is_some_and(|(place, measures)| {
+            let mut sequence = (first..pairs.len()).chain(0..first);
+            sequence.find(|&input| pairs[input].0 != pairs[input].1).is_some_and(|input| {
+                let ((head, call), measures) = (pairs[input], &self.inputs[input].1);
                 let measure = &measures[measure.min(measures.len() - 1)];
-                measure.of(call(*place)).zip(measure.of(head(*place))).is_some_and(|(call, head)| call < head)
+                measure.of(call).zip(measure.of(head)).is_some_and(|(call, head)| call < head)
             })
         };
         let kept = self.orders.iter().enumerate().filter(|&(bit, order)| orders >> bit & 1 == 1 && descends(order));
@@ -77,35 +78,48 @@ impl Descent {
 impl Engine<'_> {
     /// The orders under which the last of `literals` descends on `examples`: all, unless it is recursive.
     pub fn orders_of_last<'e>(&self, literals: &[Literal], mut examples: impl Iterator<Item = &'e [Term]>) -> Orders {
-        let Some((call, before)) =
-            literals.split_last().filter(|(call, _)| self.language.schema(call).role == Role::Recursion)
-        else {
+        let (Some((call, before)), head) = (literals.split_last(), self.language.head.len()) else { return Orders::MAX };
+        let bound = before.iter().flat_map(Literal::vars).map(|var| var + 1).fold(head, usize::max);
+        self.orders(call, bound, |visit| {
+            let mut query = Query::new(&self.language, before, head);
+            let walked = examples.try_for_each(|example| query.each(example, &mut *visit));
+            self.spend(4 * query.work());
+            walked
+        })
+    }
+
+    /// The same for a literal that follows a body whose solutions are at hand.
+    pub fn orders_on(&self, call: &Literal, bound: usize, bindings: &Bindings) -> Orders {
+        self.orders(call, bound, |visit| (0..bindings.len()).try_for_each(|row| visit(bindings.row(row))))
+    }
+
+    /// `walk` visits each binding of the first `bound` variables.
+    fn orders(&self, call: &Literal, bound: usize, walk: impl FnOnce(&mut dyn FnMut(&[Term]) -> Result<(), Halt>) -> Result<(), Halt>) -> Orders {
+        let (schema, inputs) = (self.language.schema(call), &self.descent.inputs);
+        if schema.role != Role::Recursion {
             return Orders::MAX;
-        };
-        let (template, head) = (&self.language.schema(call).template, self.language.head.len());
-        let is_bound = |arg: Arg| {
-            arg.var().map_or(matches!(arg, Arg::Const(_)), |var| {
-                var < head || before.iter().flat_map(Literal::vars).contains(&var)
-            })
-        };
-        let mut orders = if call.negated { 0 } else { Orders::MAX };
-        for (place, _) in &self.descent.inputs {
-            template.args[*place].each_var(&mut |slot| orders *= Orders::from(is_bound(call.args[slot])));
         }
-        let mut query = Query::new(&self.language, before, head);
-        let walked = examples.try_for_each(|example| {
-            query.each(example, |binding| {
-                let value = |slot: usize| match call.args[slot] {
-                    Arg::Const(term) => term,
-                    arg => arg.var().and_then(|var| binding.get(var).copied()).unwrap_or(Term::NIL),
-                };
-                let of_head = |place: usize| self.case.head.args[place].instantiate(&|slot| binding[slot]);
-                orders = self.descent.keep(orders, of_head, |place| template.args[place].instantiate(&value));
-                if orders == 0 { Err(Halt::Done) } else { Ok(()) }
-            })
-        });
-        self.spend(4 * query.work());
-        if walked.is_ok() { orders } else { 0 }
+        let is_bound = |arg: Arg| arg.var().map_or(matches!(arg, Arg::Const(_)), |var| var < bound);
+        let mut orders = Orders::MAX;
+        for (place, _) in inputs {
+            schema.template.args[*place].each_var(&mut |slot| orders *= Orders::from(is_bound(call.args[slot])));
+        }
+        let (has_inputs, mut pairs, mut previous) = (orders != 0 && !call.negated, Vec::new(), Vec::new());
+        let mut visit = |binding: &[Term]| {
+            let value = |slot: usize| match call.args[slot] {
+                Arg::Const(term) => term,
+                arg => binding[arg.var().unwrap_or_default()],
+            };
+            let pair = |&(place, _): &(usize, _)| (self.case.head.args[place].instantiate(&|slot| binding[slot]), schema.template.args[place].instantiate(&value));
+            pairs.clear();
+            pairs.extend(inputs.iter().map(pair));
+            if pairs != previous || pairs.is_empty() {
+                orders = self.descent.keep(orders, &pairs);
+                std::mem::swap(&mut pairs, &mut previous);
+            }
+            if orders == 0 { Err(Halt::Done) } else { Ok(()) }
+        };
+        if has_inputs && walk(&mut visit).is_ok() { orders } else { 0 }
     }
 }
 

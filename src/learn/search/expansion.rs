@@ -93,9 +93,7 @@ struct Scorer<'a> {
 impl Scorer<'_> {
     fn candidates(&self, literal: &Literal) -> Vec<Candidate> {
         let (language, bound) = (&self.engine.language, self.flat.types.len());
-        let whole = || [&self.flat.literals[..], std::slice::from_ref(literal)].concat();
-        let examples = self.projection.bindings.covered.ones().map(|position| self.window.example(position));
-        let orders = if language.is_recursive() { self.engine.orders_of_last(&whole(), examples) } else { Orders::MAX };
+        let orders = self.engine.orders_on(literal, bound, self.projection.bindings);
         let matches = (orders != 0).then(|| Matches::new(self.engine, literal, bound, &self.projection, false));
         let Some(Ok(Matches { mut literals, series })) = matches else { return Vec::new() };
         let mut found = Vec::new();

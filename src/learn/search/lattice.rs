@@ -28,6 +28,8 @@ pub(in crate::learn) struct Lattice<'a> {
     pub window: Arc<Window>,
     /// For some parts, the candidates that join exactly those.
     expansions: FxHashMap<Body, Vec<Expansion>>,
+    /// About how many bytes those take.
+    bytes: usize,
     /// `None` for a part that cannot be run.
     covers: FxHashMap<Arc<Part>, Option<(Bits, Orders)>>,
     /// Longer parts that proved useful somewhere, offered to every body as one step.
@@ -45,7 +47,7 @@ struct Expansion {
 impl<'a> Lattice<'a> {
     pub fn new(engine: &'a Engine<'a>, window: Window) -> Lattice<'a> {
         let (expansions, covers, in_library) = Default::default();
-        Lattice { engine, window: Arc::new(window), expansions, covers, library: Vec::new(), in_library }
+        Lattice { engine, window: Arc::new(window), expansions, bytes: 0, covers, library: Vec::new(), in_library }
     }
 
     pub fn complete(engine: &'a Engine<'a>) -> Lattice<'a> {
@@ -55,6 +57,10 @@ impl<'a> Lattice<'a> {
     /// Makes sure of the expansion of each set of parts, on at least the examples given with it.
     pub fn expand<'b>(&mut self, wanted: impl Iterator<Item = (&'b Body, &'b Bits)>, effort: &Effort) {
         let (engine, window, max_work) = (self.engine, &*self.window, effort.expansion_work);
+        // Forgetting costs only time. Half of the budget is left for the joins.
+        if self.bytes >> 19 > engine.settings.memory_limit {
+            (self.expansions, self.bytes) = Default::default();
+        }
         let mut missing = OrderedMap::<&Body, Bits>::default();
         for (body, cover) in wanted.filter(|(body, cover)| self.expansion(body, cover, effort).is_none()) {
             *missing.entry(body).or_insert_with(|| window.empty_set()) |= cover;
@@ -76,6 +82,8 @@ impl<'a> Lattice<'a> {
             )
         };
         let expansions: Vec<_> = missing.into_iter().collect_vec().into_par_iter().map(expansion).collect();
+        let candidates: usize = expansions.iter().map(|(_, expansion)| expansion.candidates.len()).sum();
+        self.bytes += candidates * (size_of::<Candidate>() + window.all.len() / 8);
         expansions.into_iter().for_each(|(body, expansion)| self.expansions.entry(body).or_default().push(expansion));
     }
 

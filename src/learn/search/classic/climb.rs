@@ -2,8 +2,8 @@
 
 use super::listing_bits;
 use super::score::Scored;
-use crate::learn::engine::{Bindings, Bits, Engine, Limit, Mass, Orders, Window};
-use crate::learn::language::{Body, Flat};
+use crate::learn::engine::{Bindings, Bits, Engine, Limit, Mass, Orders, Query, Window};
+use crate::learn::language::{Body, Flat, Literal};
 use crate::learn::search::cost::is_allowed;
 use crate::learn::search::{Found, information_gain};
 use crate::learn::{Counts, Step};
@@ -40,9 +40,26 @@ pub(super) struct State {
     /// The bits, and the number of literals and of variables, not counting determinate literals. Most of those go again.
     pub bits: f64,
     pub counted: (usize, usize),
+    /// The positions of the determinate literals.
+    pub determinate: Vec<usize>,
     pub weak: usize,
     pub orders: Orders,
     pub trail: Vec<Step>,
+}
+
+impl State {
+    /// The literals, less the determinate ones whose variables nothing came to use.
+    fn without_idle_literals(&self, head: usize) -> Vec<Literal> {
+        let mut kept: Vec<Literal> = Vec::new();
+        for (position, literal) in self.flat.literals.iter().enumerate().rev() {
+            let first_new = self.flat.literals[..position].iter().flat_map(Literal::vars).map(|var| var + 1).fold(head, usize::max);
+            let is_used = |var| var >= first_new && kept.iter().flat_map(Literal::vars).contains(&var);
+            if !self.determinate.contains(&position) || literal.vars().any(is_used) {
+                kept.insert(0, literal.clone());
+            }
+        }
+        kept
+    }
 }
 
 impl Climb<'_> {
@@ -56,7 +73,7 @@ impl Climb<'_> {
                 among: self.live.clone(),
                 bits: 0.0,
                 counted: (0, language.head.len()),
-                weak: 0,
+                determinate: Vec::new(), weak: 0,
                 orders: self.orders,
                 trail: Vec::new(),
             },
@@ -83,8 +100,13 @@ impl Climb<'_> {
             }
             pending.sort_by(|a, b| a.0.total_cmp(&b.0));
         }
-        let (_, State { flat, among, orders, trail, .. }) = fallback?;
-        Some(Found { body: Body::new(language, flat.literals)?, cover: among, orders, trail: Arc::from(trail) })
+        let (_, state) = fallback?;
+        let (needed, mut cover) = (state.without_idle_literals(language.head.len()), self.window.empty_set());
+        let mut query = Query::new(language, &needed, language.head.len());
+        cover.extend(self.live.ones().filter(|&position| query.holds(self.window.example(position)) != Ok(false)));
+        let is_as_good = self.window.mass(&cover).n <= self.window.mass(&state.among).n;
+        let body = Body::new(language, if is_as_good { needed } else { state.flat.literals })?;
+        Some(Found { body, cover, orders: state.orders, trail: Arc::from(state.trail) })
     }
 
     /// Adds the next literal, or several determinate ones, and leaves the close alternatives in `pending`.
@@ -134,7 +156,9 @@ impl Climb<'_> {
             for Scored { literal, gain, orders, .. } in chosen.iter().map(|&at| &scored[at]) {
                 let added = state.flat.types.len() - bound;
                 state.flat.push(language, literal.renamed(|var| if var < bound { var } else { var + added }));
-                if !is_determinate {
+                if is_determinate {
+ state.determinate.push(state.flat.literals.len() - 1);
+ } else {
                     state.bits += language.bits(literal, &state.flat.types[..bound]);
                     state.counted = (state.counted.0 + 1, state.counted.1 + state.flat.types.len() - bound);
                 }

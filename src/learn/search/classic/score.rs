@@ -136,9 +136,7 @@ impl Climb<'_> {
         }
         let mut scored = Vec::new();
         for (position, literal) in literals.iter().enumerate() {
-            let whole = [&state.flat.literals[..], std::slice::from_ref(literal)].concat();
-            let orders = state.orders
-                & engine.orders_of_last(&whole, bindings.covered.ones().map(|position| self.window.example(position)));
+            let orders = state.orders & engine.orders_on(literal, bound, bindings);
             let Some(Ok(matches)) = (orders != 0).then(|| Matches::new(engine, literal, bound, &projection, true))
             else {
                 continue;
