@@ -7,6 +7,7 @@ mod command_line;
 mod editor;
 mod inputs;
 mod measure;
+mod race;
 mod scaling;
 mod shapes;
 
@@ -25,7 +26,7 @@ fn main() {
         return;
     }
     let words: Vec<String> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
-    for (name, run) in [command_line::GROUPS, editor::GROUPS, scaling::GROUPS, shapes::GROUPS].concat() {
+    for (name, run) in [command_line::GROUPS, editor::GROUPS, scaling::GROUPS, shapes::GROUPS, race::GROUPS].concat() {
         if words.is_empty() || words.iter().any(|word| name.contains(word)) {
             println!("\n{name}");
             run();

@@ -78,7 +78,9 @@ impl Descent {
 impl Engine<'_> {
     /// The orders under which the last of `literals` descends on `examples`: all, unless it is recursive.
     pub fn orders_of_last<'e>(&self, literals: &[Literal], mut examples: impl Iterator<Item = &'e [Term]>) -> Orders {
-        let (Some((call, before)), head) = (literals.split_last(), self.language.head.len()) else { return Orders::MAX };
+        let (Some((call, before)), head) = (literals.split_last(), self.language.head.len()) else {
+            return Orders::MAX;
+        };
         let bound = before.iter().flat_map(Literal::vars).map(|var| var + 1).fold(head, usize::max);
         self.orders(call, bound, |visit| {
             let mut query = Query::new(&self.language, before, head);
@@ -94,7 +96,12 @@ impl Engine<'_> {
     }
 
     /// `walk` visits each binding of the first `bound` variables.
-    fn orders(&self, call: &Literal, bound: usize, walk: impl FnOnce(&mut dyn FnMut(&[Term]) -> Result<(), Halt>) -> Result<(), Halt>) -> Orders {
+    fn orders(
+        &self,
+        call: &Literal,
+        bound: usize,
+        walk: impl FnOnce(&mut dyn FnMut(&[Term]) -> Result<(), Halt>) -> Result<(), Halt>,
+    ) -> Orders {
         let (schema, inputs) = (self.language.schema(call), &self.descent.inputs);
         if schema.role != Role::Recursion {
             return Orders::MAX;
@@ -110,7 +117,12 @@ impl Engine<'_> {
                 Arg::Const(term) => term,
                 arg => binding[arg.var().unwrap_or_default()],
             };
-            let pair = |&(place, _): &(usize, _)| (self.case.head.args[place].instantiate(&|slot| binding[slot]), schema.template.args[place].instantiate(&value));
+            let pair = |&(place, _): &(usize, _)| {
+                (
+                    self.case.head.args[place].instantiate(&|slot| binding[slot]),
+                    schema.template.args[place].instantiate(&value),
+                )
+            };
             pairs.clear();
             pairs.extend(inputs.iter().map(pair));
             if pairs != previous || pairs.is_empty() {

@@ -52,7 +52,8 @@ impl State {
     fn without_idle_literals(&self, head: usize) -> Vec<Literal> {
         let mut kept: Vec<Literal> = Vec::new();
         for (position, literal) in self.flat.literals.iter().enumerate().rev() {
-            let first_new = self.flat.literals[..position].iter().flat_map(Literal::vars).map(|var| var + 1).fold(head, usize::max);
+            let first_new =
+                self.flat.literals[..position].iter().flat_map(Literal::vars).map(|var| var + 1).fold(head, usize::max);
             let is_used = |var| var >= first_new && kept.iter().flat_map(Literal::vars).contains(&var);
             if !self.determinate.contains(&position) || literal.vars().any(is_used) {
                 kept.insert(0, literal.clone());
@@ -73,7 +74,8 @@ impl Climb<'_> {
                 among: self.live.clone(),
                 bits: 0.0,
                 counted: (0, language.head.len()),
-                determinate: Vec::new(), weak: 0,
+                determinate: Vec::new(),
+                weak: 0,
                 orders: self.orders,
                 trail: Vec::new(),
             },
@@ -157,8 +159,8 @@ impl Climb<'_> {
                 let added = state.flat.types.len() - bound;
                 state.flat.push(language, literal.renamed(|var| if var < bound { var } else { var + added }));
                 if is_determinate {
- state.determinate.push(state.flat.literals.len() - 1);
- } else {
+                    state.determinate.push(state.flat.literals.len() - 1);
+                } else {
                     state.bits += language.bits(literal, &state.flat.types[..bound]);
                     state.counted = (state.counted.0 + 1, state.counted.1 + state.flat.types.len() - bound);
                 }
