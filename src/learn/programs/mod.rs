@@ -35,6 +35,8 @@ use task::Task;
 
 /// The work after which the search gives up, unless `max_program` says how far to go.
 const EFFORT: u64 = 60_000_000;
+/// The search keeps what it has tried. This much work keeps at most about a megabyte.
+const WORK_PER_MEGABYTE: u64 = 400_000;
 const LARGEST_PROGRAM: usize = 24;
 /// If no program fits, one example in this many may be taken for a mistake.
 const EXAMPLES_PER_MISTAKE: usize = 10;
@@ -80,12 +82,15 @@ impl<'a> Attempt<'a> {
         let untyped = setup.bias.inferred.then(|| directions::untyped(&task));
         let language = directions::language(&task, untyped.as_ref());
         let mut search = Search::new(task.clone(), &language, kept, given.as_ref());
-        let work = if settings.max_program.is_some() { u64::MAX } else { effort };
+        let affordable = (settings.memory_limit as u64).saturating_mul(WORK_PER_MEGABYTE);
+        let work = if settings.max_program.is_some() { affordable } else { effort.min(affordable) };
         let limits = Limits { size: settings.max_program.unwrap_or(LARGEST_PROGRAM), work, spare: 0 };
         let mut found = search.run(limits, progress);
         let reached = settings.max_program.unwrap_or(search.reached);
-        if found.is_none() && spare > 0 {
-            found = search.run(Limits { work: effort / 4, spare, ..limits }, &|_| {});
+        if search.work() >= affordable {
+            search.refusals.insert("memory_limit");
+        } else if found.is_none() && spare > 0 {
+            found = search.run(Limits { work: work.min(effort) / 4, spare, ..limits }, &|_| {});
         }
         if let Some(found) = found.as_mut().filter(|_| !kept.is_empty()) {
             found.drop_clauses_covered_by(kept, &task);
@@ -94,6 +99,7 @@ impl<'a> Attempt<'a> {
             "max_body" => settings.max_body,
             "max_vars" => settings.max_vars,
             "max_clauses" => settings.max_clauses,
+            "memory_limit" => settings.memory_limit,
             _ => reached,
         };
         let keys = search.refusals.iter().copied().chain(setup.interrupt.check().is_ok().then_some("max_program"));

@@ -91,6 +91,10 @@ impl<'a> Search<'a> {
         Search { reached: 0, refusals: OrderedSet::default(), task, kept, given, caller, growth, actions }
     }
 
+    pub fn work(&self) -> u64 {
+        self.caller.work
+    }
+
     /// `progress` takes the share of the work that is spent.
     pub fn run(&mut self, limits: Limits, progress: &dyn Fn(f64)) -> Option<Found> {
         let start = self.caller.work;

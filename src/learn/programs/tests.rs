@@ -283,6 +283,12 @@ fn a_limit_that_shuts_the_program_out_is_named() {
 }
 
 #[test]
+fn a_search_with_no_end_stops_at_the_memory_limit() {
+    let theory = learned(&lengths(":- set(max_program, 99). :- set(memory_limit, 1). pos(f([7, 4], 31))."));
+    assert!(theory.notes.iter().any(|note| matches!(note, Note::Limit { key: "memory_limit", value: 1 })));
+}
+
+#[test]
 fn the_trace_spells_out_each_clause_beside_its_alternatives() {
     let theory = learned(&totals(WRONG_TOTALS));
     let chosen = theory.trace.iter().map(|step| step.candidates[step.chosen.unwrap()].goals[0].name).join(" ");
