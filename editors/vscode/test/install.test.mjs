@@ -17,6 +17,10 @@ test("a newcomer follows the walkthrough to a learned rule", (t) =>
     await editor.find(".getting-started-step a", "Open the family example").click();
     await editor.lens("Learn");
     await editor.see(".view-line", /daughter\(A,\sB\)\s:-/);
+
+    await editor.command("Foil: Open an Example");
+    await editor.pick("ancestor");
+    await editor.see(".codelens-decoration a", /Learn\srules\sfor\sancestor/);
     assert.deepEqual(fs.readdirSync(editor.folder), []);
   }));
 
