@@ -65,8 +65,8 @@ impl Layout<'_> {
         let mut gaps = FxHashMap::default();
         // `N-1`, `p/2` and `[H|T]` are as good as their spaced forms, so only lopsided ones change.
         let balanced = |span: Span| {
-            let is_spaced = self.text[..span.start as usize].ends_with(|c: char| c.is_ascii_whitespace())
-                || self.text[span.end as usize..].starts_with(|c: char| c.is_ascii_whitespace() || c == '%');
+            let is_spaced = self.text[..span.start as usize].ends_with(char::is_whitespace)
+                || self.text[span.end as usize..].starts_with(|c: char| c.is_whitespace() || c == '%');
             if is_spaced { (Gap::One, Gap::One) } else { (Gap::Trimmed, Gap::Trimmed) }
         };
         gaps.extend(

@@ -104,3 +104,8 @@ fn the_manuals_example_is_right() {
     let blocks: Vec<_> = manual.split("```").filter_map(|block| block.strip_prefix("prolog\n")).collect();
     check(blocks[0], blocks[1]);
 }
+
+#[test]
+fn a_vertical_tab_counts_as_a_space() {
+    check("p(a\x0B:b).", "p(a : b).\n");
+}
