@@ -1,36 +1,21 @@
 //! Decides which sprouts become columns, and finds where they meet other columns.
 
-use super::column::{Chain, Column, Mask};
+use super::column::{Chain, Column};
 use super::{MAX_SPREAD, Scout, Sprout};
 use crate::data::Term;
 use crate::learn::language::{Arg, Literal};
 use crate::learn::refine::{Scope, refinements};
 use itertools::Itertools;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::FxHashSet;
 use std::cmp::Reverse;
-use std::hash::BuildHasher;
 use std::rc::Rc;
 
 impl Scout<'_> {
     /// Tests new variables, proposes where they meet old ones, and makes columns of the most promising.
     pub(super) fn plant(&mut self, sprouts: Vec<Sprout>, mut room: usize, budget: usize) {
         let positives = self.positives;
-        let on_positives = |ty: Term, column: &Column| {
-            let hash = |(value, mask): (&Term, &Mask)| {
-                if mask & positives == 0 {
-                    0
-                } else {
-                    FxBuildHasher
-                        .hash_one((ty, value, mask & positives))
-                        .rotate_left(17)
-                        .wrapping_mul(0x9E37_79B9_7F4A_7C15)
-                        >> 3
-                }
-            };
-            column.values.iter().map(hash).fold(0, u64::wrapping_add)
-        };
         let mut seen: FxHashSet<u64> =
-            self.types.iter().zip(&self.columns).map(|(&ty, column)| on_positives(ty, column)).collect();
+            self.types.iter().zip(&self.columns).map(|(&ty, column)| column.signature(ty, positives)).collect();
         let measured = sprouts.into_iter().map(|sprout| {
             let reached = sprout.column.values.values().fold(0, |all, mask| all | mask);
             let spread = sprout.column.size.div_ceil(reached.count_ones().max(1) as usize);
@@ -44,7 +29,7 @@ impl Scout<'_> {
                     self.try_link(step, slot, &column, other);
                 }
             }
-            if spread > MAX_SPREAD || room == 0 && self.work > budget || !seen.insert(on_positives(ty, &column)) {
+            if spread > MAX_SPREAD || room == 0 && self.work > budget || !seen.insert(column.signature(ty, positives)) {
                 continue;
             }
             let (var, chain) = (self.columns.len(), column.chain.clone());
