@@ -85,6 +85,21 @@ fn classic_search_uses_determinate_literals_and_recursion() {
 }
 
 #[test]
+fn a_recursive_rule_may_check_its_output_when_none_can_compute_it() {
+    let modes = ":- modeh(choose(+n, +n, +n)). :- modeb(choose(+n, +n, -n)). :- modeb(less(+n, -n)).
+        :- modeb(times(+n, +n, -n)). :- modeb(+n = 0). :- modeb(+n = 1).\n";
+    let less = lines(10, |k| format!("less({}, {k}).", k + 1));
+    let times = lines(121, |k| format!("times({}, {}, {}).", k / 11, k % 11, k / 11 * (k % 11)));
+    let examples = (0..6).flat_map(|n| (0..=n).cartesian_product(1..=10).map(move |(k, value)| (n, k, value)));
+    let examples = examples.map(|(n, k, value)| {
+        let ways = (0..k).fold(1, |ways, taken| ways * (n - taken) / (taken + 1));
+        format!("{}(choose({n}, {k}, {value})).", label(value == ways))
+    });
+    let theory = learn_one(&format!("{modes}{less}{times}{}", { examples }.join("\n")));
+    assert!(is_perfect(&theory) && rules(&theory)[0] == "choose(_, 0, 1).", "{}", theory.to_prolog());
+}
+
+#[test]
 fn learns_negation_inequality_and_comparison() {
     let empty = lines(12, |k| {
         format!(

@@ -75,7 +75,8 @@ impl<'a> Language<'a> {
         let schema = self.schema(literal);
         let is_output = |var: usize| self.head.get(var).is_some_and(|slot| slot.sign == Sign::Out);
         match schema.role {
-            Role::Equality => true,
+            // Unifying gives an output its value, under the user's own mode for `=` too.
+            _ if schema.template.name == Term::EQUALS => true,
             _ if !self.reads_output(literal) => true,
             Role::Comparison => false,
             _ => {

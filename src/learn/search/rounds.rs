@@ -71,9 +71,11 @@ impl Rounds<'_, '_> {
     }
 
     /// Whether the mistakes look like noise, on enough examples for a rare rule to have shown.
+    /// A recursive rule gains nothing until it is complete, so there a near miss is no sign of noise.
     fn is_only_noise(&self) -> bool {
         let enough = 2 * Effort::ROUNDS[0].window.iter().sum::<usize>();
         self.last_sample.as_ref().is_none_or(|sample| sample.window.all.len() > enough)
+            && !self.engine.language.is_recursive()
             && self.pool.leaves_only_noise(&self.everything)
     }
 

@@ -44,6 +44,9 @@ pub(super) fn learn(setup: Setup, watch: &Watch) -> Theory {
             let checking = finish(Draft::new(Setup { reads_outputs: true, ..setup }, &left, watch));
             if checking.1.mistakes(&examples) < tally.mistakes(&examples) {
                 (draft, tally) = checking;
+            } else {
+                // Only the wider search can say what the modes cannot tell apart.
+                draft.notes = checking.0.notes;
             }
         }
         // Looking a call up is not proof. Where proof falls short of it, rules without recursion may do better.
