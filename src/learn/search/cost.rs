@@ -10,6 +10,8 @@ use crate::problem::Settings;
 const RULE_WEIGHT: f64 = 0.5;
 /// Added to each pure rule in ranking them, to favour a wide rule over a very short one.
 const PURE_RULE_BITS: f64 = 24.0;
+/// Added to each rule of a theory with mistakes: of all the rules that were tried, some fit the noise.
+const DOUBT_BITS: f64 = 6.0;
 /// Labels that take fewer bits than this make rules cheaper.
 const FEW_LABEL_BITS: f64 = 16.0;
 /// The odds on data being free of noise: a theory without mistakes may be this much longer.
@@ -41,6 +43,11 @@ pub(super) fn theory_length(window: &Window, covered: Mass, rule_length: f64) ->
     let wrong = total.p * total.n / (total.p + total.n).max(1.0) * (1.0 - correlation).max(0.0);
     let labels = label_bits(Mass { p: total.p - wrong, n: wrong }) + label_bits(Mass { p: wrong, n: total.n - wrong });
     labels / window.scale + rule_length - if is_perfect(window, covered) { PERFECTION_BITS } else { 0.0 }
+}
+
+/// What a theory's `rules` take beyond their literals, given what it covers.
+pub(super) fn doubt_bits(window: &Window, covered: Mass, rules: usize) -> f64 {
+    if is_perfect(window, covered) { 0.0 } else { DOUBT_BITS * rules as f64 }
 }
 
 /// The Matthews correlation of predicting `covered` to be positive.
@@ -122,7 +129,9 @@ impl<'a> Aim<'a> {
                 self.bits_per_positive * mass.p * ((precision - prior) / (1.0 - prior)).max(0.0).powi(3)
             }
             Pick::Shortest => {
-                self.length_before - theory_length(self.window, self.window.total - self.total + mass, 0.0)
+                let covered = self.window.total - self.total + mass;
+                self.length_before
+                    - theory_length(self.window, covered, self.weight * doubt_bits(self.window, covered, 1))
             }
         };
         saved - self.weight * bits

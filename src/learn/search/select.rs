@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::cost::{SHORT_THEORY, SHORT_THEORY_BITS, correlation, is_allowed, is_perfect, theory_length};
+use super::cost::{SHORT_THEORY, SHORT_THEORY_BITS, correlation, doubt_bits, is_allowed, is_perfect, theory_length};
 use super::polish::{Changes, polish};
 use super::{Aim, Found, Lattice, Pick};
 use crate::learn::engine::{Bits, Engine, Limit, Mass, Orders, Window};
@@ -91,8 +91,13 @@ impl Pool {
         }
         let covered = self.covered(window, theory);
         let is_short_and_perfect = is_perfect(window, covered) && self.literals(theory) <= SHORT_THEORY;
-        theory_length(window, covered, self.weight * self.bits(theory))
+        self.priced(window, covered, self.bits(theory), theory.len())
             - if is_short_and_perfect { SHORT_THEORY_BITS } else { 0.0 }
+    }
+
+    /// The length of a theory of so many `rules`, which take `bits` together.
+    fn priced(&self, window: &Window, covered: Mass, bits: f64, rules: usize) -> f64 {
+        theory_length(window, covered, self.weight * (bits + doubt_bits(window, covered, rules)))
     }
 
     pub fn is_perfect(&self, window: &Window) -> bool {
@@ -210,14 +215,11 @@ impl Pool {
         }
         let (covered, bits, alone) = (window.mass(&once), self.bits(theory), &once ^ &twice);
         let without = |&rule: &usize| {
-            theory_length(
-                window,
-                covered - window.mass_of_both(&self.rules[rule].cover, &alone),
-                self.weight * (bits - self.bits[rule]),
-            )
+            let rest = covered - window.mass_of_both(&self.rules[rule].cover, &alone);
+            self.priced(window, rest, bits - self.bits[rule], theory.len() - 1)
         };
         if let Some(position) = theory.iter().map(without).position_min_by(f64::total_cmp)
-            && without(&theory[position]) < theory_length(window, covered, self.weight * bits)
+            && without(&theory[position]) < self.priced(window, covered, bits, theory.len())
         {
             theory.remove(position);
             self.trim(window, theory);
