@@ -11,6 +11,7 @@ use hashbrown::HashTable;
 use parking_lot::Mutex;
 use rustc_hash::FxBuildHasher;
 
+use super::short_atoms::ShortAtom;
 use super::term::{KNOWN_ATOMS, Term, Value};
 
 const SHARDS: usize = 32;
@@ -20,9 +21,9 @@ static VALUES: boxcar::Vec<Value<'static>> = boxcar::Vec::new();
 
 static TABLES: LazyLock<[Mutex<Shard>; SHARDS]> = LazyLock::new(|| {
     let mut shards: [Mutex<Shard>; SHARDS] = Default::default();
-    for value in KNOWN_ATOMS.map(Value::Atom) {
-        let hash = hash_of(value);
-        shards[hash as usize % SHARDS].get_mut().intern(hash, value);
+    for name in KNOWN_ATOMS {
+        let atom = ShortAtom::named(name).expect("known atoms are short");
+        shards[atom.hash() as usize % SHARDS].get_mut().intern_short(name, atom);
     }
     shards
 });
@@ -35,6 +36,8 @@ thread_local! {
 #[derive(Default)]
 #[repr(align(64))]
 struct Shard {
+    short_atoms: HashTable<ShortAtom>,
+    /// All other terms, with their hashes.
     terms: HashTable<(u32, Term)>,
     free_text: &'static mut [u8],
     free_args: &'static mut [Term],
@@ -49,6 +52,11 @@ pub(super) fn value(term: Term) -> Value<'static> {
     }
 }
 
+pub(super) fn intern_short(name: &str, atom: ShortAtom) -> Term {
+    TABLES[atom.hash() as usize % SHARDS].lock().intern_short(name, atom)
+}
+
+/// For anything but a short atom.
 #[inline]
 pub(super) fn intern(wanted: Value) -> Term {
     let hash = hash_of(wanted);
@@ -65,6 +73,11 @@ pub(super) fn intern(wanted: Value) -> Term {
 }
 
 pub(super) fn find(wanted: Value) -> Option<Term> {
+    if let Value::Atom(name) = wanted
+        && let Some(atom) = ShortAtom::named(name)
+    {
+        return TABLES[atom.hash() as usize % SHARDS].lock().find_short(atom);
+    }
     let hash = hash_of(wanted);
     TABLES[hash as usize % SHARDS].lock().find(hash, wanted)
 }
@@ -81,6 +94,18 @@ fn widen(hash: u32) -> u64 {
 }
 
 impl Shard {
+    fn find_short(&self, atom: ShortAtom) -> Option<Term> {
+        self.short_atoms.find(widen(atom.hash()), |known| known.has_name_of(atom)).map(|known| known.term())
+    }
+
+    fn intern_short(&mut self, name: &str, atom: ShortAtom) -> Term {
+        self.find_short(atom).unwrap_or_else(|| {
+            let term = Term(VALUES.push(Value::Atom(self.keep_text(name))) as u32);
+            self.short_atoms.insert_unique(widen(atom.hash()), atom.with_term(term), |known| widen(known.hash()));
+            term
+        })
+    }
+
     #[inline]
     fn find(&self, hash: u32, wanted: Value) -> Option<Term> {
         self.terms.find(widen(hash), |&(h, term)| h == hash && value(term) == wanted).map(|&(_, term)| term)

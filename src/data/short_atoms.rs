@@ -1,44 +1,79 @@
-//! Each thread's cache of short atoms. A hit reads one slot, and takes none of the interner's locks.
+//! Short atoms, kept with their names beside their terms, so that a lookup reads one place in memory.
+//!
+//! Each thread caches them, and a hit there takes none of the interner's locks.
 
 use std::cell::RefCell;
 
 use super::{Term, Value, interner};
 
-/// A slot holds a 1, the name's bytes, and the term in its low 32 bits.
 const MAX_BYTES: usize = 11;
 const SLOTS: std::ops::RangeInclusive<usize> = 1 << 6..=1 << 16;
 
+/// A 1, the name's bytes, and the term in the low 32 bits.
+#[derive(Clone, Copy, Default)]
+pub(super) struct ShortAtom(u128);
+
+impl ShortAtom {
+    /// Without its term as yet. `None` for a long name.
+    #[inline]
+    pub fn named(name: &str) -> Option<ShortAtom> {
+        let pack = |key: u128, byte| key << 8 | u128::from(byte);
+        (name.len() <= MAX_BYTES).then(|| ShortAtom(name.bytes().fold(1, pack) << 32))
+    }
+
+    pub fn with_term(self, term: Term) -> ShortAtom {
+        ShortAtom(self.0 | u128::from(term.0))
+    }
+
+    pub fn term(self) -> Term {
+        Term(self.0 as u32)
+    }
+
+    #[inline]
+    pub fn has_name_of(self, other: ShortAtom) -> bool {
+        self.0 >> 32 == other.0 >> 32
+    }
+
+    /// Of the name alone.
+    #[inline]
+    pub fn hash(self) -> u32 {
+        (((self.0 >> 32) as u64 ^ (self.0 >> 96) as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as u32
+    }
+}
+
 struct Cache {
-    slots: Vec<u128>,
+    slots: Vec<ShortAtom>,
     misses: usize,
 }
 
 thread_local! {
-    static CACHE: RefCell<Cache> = RefCell::new(Cache { slots: vec![0; *SLOTS.start()], misses: 0 });
+    static CACHE: RefCell<Cache> = RefCell::new(Cache { slots: vec![ShortAtom::default(); *SLOTS.start()], misses: 0 });
 }
 
 #[inline]
 pub(super) fn intern(name: &str) -> Term {
-    if name.len() > MAX_BYTES {
-        return interner::intern(Value::Atom(name));
-    }
-    let key = name.bytes().fold(1, |key: u128, byte| key << 8 | u128::from(byte));
-    let hash = ((key as u64 ^ (key >> 64) as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 48) as usize;
-    CACHE.with_borrow_mut(|cache| match cache.slots[hash & (cache.slots.len() - 1)] {
-        slot if slot >> 32 == key => Term(slot as u32),
-        _ => cache.add(name, key, hash),
+    let Some(wanted) = ShortAtom::named(name) else { return interner::intern(Value::Atom(name)) };
+    CACHE.with_borrow_mut(|cache| match *cache.slot(wanted) {
+        known if known.has_name_of(wanted) => known.term(),
+        _ => cache.add(name, wanted),
     })
 }
 
 impl Cache {
+    #[inline]
+    fn slot(&mut self, atom: ShortAtom) -> &mut ShortAtom {
+        let position = (atom.hash() >> 16) as usize & (self.slots.len() - 1);
+        &mut self.slots[position]
+    }
+
     /// Grows with use, so that a small run touches little memory.
-    fn add(&mut self, name: &str, key: u128, hash: usize) -> Term {
+    fn add(&mut self, name: &str, wanted: ShortAtom) -> Term {
         self.misses += 1;
         if self.misses > 2 * self.slots.len() && self.slots.len() < *SLOTS.end() {
             self.slots = self.slots.repeat(4);
         }
-        let (term, mask) = (interner::intern(Value::Atom(name)), self.slots.len() - 1);
-        self.slots[hash & mask] = key << 32 | u128::from(term.0);
+        let term = interner::intern_short(name, wanted);
+        *self.slot(wanted) = wanted.with_term(term);
         term
     }
 }
