@@ -48,7 +48,7 @@ fn recognises(path: &Path) -> bool {
     let mentions_aleph = || {
         let marks = [":-begin_in_pos", ":-determination(", "library(aleph)"];
         let text = String::from(checked_text(path).unwrap_or_default());
-        text.lines().filter(|line| line.trim_start().starts_with(":-")).any(|line| {
+        text.split(['\n', '\r']).filter(|line| line.trim_start().starts_with(":-")).any(|line| {
             let line: String = line.chars().filter(|c| !c.is_whitespace()).collect();
             marks.iter().any(|mark| line.contains(mark))
         })

@@ -30,6 +30,8 @@ fn one_file_with_sections() {
     let sandbox = holding(&[("p.pl", &text)]);
     sandbox.stands_for("p.pl", &["pos(ripe(f2)).", "neg(ripe(f3)).", "soft(f9)."], &["aleph", "begin"]);
     sandbox.learns("p.pl", &["ripe(A) :- red(A)."]);
+    let with_carriage_returns = format!("% Fruit\n{text}").replace('\n', "\r");
+    holding(&[("p.pl", &with_carriage_returns)]).learns("p.pl", &["ripe(A) :- red(A)."]);
 }
 
 #[test]
