@@ -26,6 +26,8 @@ pub enum Note {
     UsesTarget(Pred),
     /// The rules end in cuts, so the first that applies decides the class.
     OrderedClasses,
+    /// The examples look like a function, and the program found is none.
+    OtherOutputs,
     /// Positives that the theory does not prove: how many, and the first few.
     Uncovered {
         count: usize,
@@ -111,6 +113,10 @@ impl Display for Note {
             Note::InferredModes => write!(f, "There are no body modes; they were inferred from the data."),
             Note::UsesTarget(pred) => write!(f, "The listed positives of {pred} served as its facts."),
             Note::OrderedClasses => write!(f, "The first rule that applies decides the class."),
+            Note::OtherOutputs => write!(
+                f,
+                "Each input has one output in the examples, but these rules give others too. If those are wrong, add them as negatives or raise max_program."
+            ),
             Note::Uncovered { count, first } => write!(f, "Exceptions, which no rule covers: {}.", some(*count, first)),
             Note::CoveredNegatives { count, first } => {
                 write!(f, "Negatives that are covered, perhaps noise: {}.", some(*count, first))

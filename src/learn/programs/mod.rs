@@ -46,7 +46,7 @@ pub(super) struct Attempt<'a> {
     task: Task<'a>,
     kept: &'a [Clause],
     found: Option<Found>,
-    /// The limits that ended a search which found nothing.
+    /// The limits that ended the search, which explain a result with mistakes.
     pub notes: Vec<Note>,
 }
 
@@ -114,6 +114,10 @@ impl<'a> Attempt<'a> {
         let names_constants = bias.body.iter().flat_map(|mode| &mode.slots).any(|slot| slot.sign == Sign::Constant);
         let fits = self.found.as_ref().is_some_and(|found| found.mistakes == 0);
         !fits || self.task.is_relational() || !bias.continuous.is_empty() || names_constants && !bias.inferred
+    }
+
+    pub fn is_ambiguous(&self) -> bool {
+        self.found.as_ref().is_some_and(|found| !found.is_settled)
     }
 
     /// The program, unless the rival's clauses are as right and as short, or more right.

@@ -184,10 +184,9 @@ fn a_test_with_no_output() {
 fn a_relation_is_not_forced_into_a_function() {
     let examples = "pos(f([3, 8, 5], 8)). pos(f([1, 5, 9, 4], 1)). pos(f([7, 2, 6, 4], 4)). pos(f([9, 1, 8, 2, 6], 8)).
         neg(f([3, 8], 4)). neg(f([1, 5, 9], 2)).";
-    assert_eq!(
-        rules(&problem("+list, -int", "head tail empty", examples)),
-        "f(A, B) :- head(A, B).\nf(A, B) :- tail(A, C), f(C, B)."
-    );
+    let text = problem("+list, -int", "head tail empty", examples);
+    assert_eq!(rules(&text), "f(A, B) :- head(A, B).\nf(A, B) :- tail(A, C), f(C, B).");
+    assert!(matches!(learned(&text).notes[..], [Note::OtherOutputs]));
 }
 
 #[test]
@@ -271,6 +270,7 @@ fn one_wrong_label_is_reported_and_not_fitted() {
     let theory = learned(&lengths(":- set(max_program, 8). pos(f([7, 4], 31))."));
     assert_eq!((theory.rules.len(), theory.counts), (2, Counts { positives: 4, negatives: 0 }));
     assert!(theory.to_prolog().contains("f([7, 4], 31)"));
+    assert!(theory.notes.iter().any(|note| matches!(note, Note::Limit { key: "max_program", value: 8 })));
 }
 
 #[test]

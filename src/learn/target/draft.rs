@@ -22,6 +22,8 @@ pub(super) struct Draft {
     pub notes: Vec<Note>,
     pub trace: Vec<Step>,
     pub is_ordered: bool,
+    /// Whether it gives several outputs where the examples give one.
+    pub is_ambiguous: bool,
     /// The only case, if its own counts are those of proof.
     pub counted: Option<Learned>,
     /// What looking recursive calls up among the positives promised.

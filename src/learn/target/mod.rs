@@ -74,7 +74,8 @@ pub(super) fn learn(setup: Setup, watch: &Watch) -> Theory {
                 (clauses, _) => {
                     let clauses = clauses.unwrap_or_default().to_vec();
                     let trace = if watch.trace { attempt.trace(&clauses, &examples) } else { Vec::new() };
-                    finish(Draft { clauses, trace, ..Draft::default() })
+                    let is_ambiguous = attempt.is_ambiguous();
+                    finish(Draft { clauses, trace, is_ambiguous, notes: attempt.notes, ..Draft::default() })
                 }
             }
         }
@@ -124,5 +125,6 @@ fn assumptions(setup: Setup, examples: &Examples, draft: &Draft) -> Vec<Note> {
     let called = setup.program.called_by(draft.clauses.iter().flat_map(|clause| &clause.body)).into_iter();
     notes.extend(called.filter(|pred| *pred != setup.target && problem.targets.contains(pred)).map(Note::UsesTarget));
     notes.extend(draft.is_ordered.then_some(Note::OrderedClasses));
+    notes.extend(draft.is_ambiguous.then_some(Note::OtherOutputs));
     notes
 }
