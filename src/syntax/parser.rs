@@ -231,8 +231,9 @@ impl<'a> Parser<'a> {
     fn starts_operand(&self) -> bool {
         match self.token {
             Token::Name | Token::Symbol => {
-                let text = self.slice();
-                operators::infix(text).is_none() || operators::prefix(text).is_some() || self.token == Token::Name
+                let (text, is_call) = (self.slice(), self.text[self.span.end as usize..].starts_with('('));
+                let is_infix = operators::infix(text).is_some() && operators::prefix(text).is_none();
+                !is_infix || is_call || self.token == Token::Name
             }
             Token::Variable | Token::Integer | Token::Float | Token::Quoted | Token::UnclosedQuote => true,
             Token::CurlyQuoted | Token::Open | Token::OpenList | Token::OpenCurly => true,

@@ -14,9 +14,15 @@ fn printing_reads_back_the_same() {
         "p(A) :- (A > 1 -> true ; A is -(1) - (2 - 3) * -4).",
         "p((a :- b), (a, b), -, (-) - (-), a/2, -(a)).",
         "p('[]'(a)) :- (table), ((*), a ; (-)).",
+        "p((:- *(1 - 31))).",
     ] {
         assert_eq!(parse_clause(text).unwrap().to_string(), text);
     }
+}
+
+#[test]
+fn an_operator_called_by_name_is_the_operand_of_a_prefix_operator() {
+    assert_eq!(parse_clause("p(A, B) :- \\+ =(A, B).").unwrap().to_string(), "p(A, B) :- \\+ A = B.");
 }
 
 #[test]
