@@ -12,6 +12,8 @@ pub(super) use body::{Body, Flat, Part};
 pub(super) use literal::{Arg, Literal};
 pub(super) use schema::{Computed, Role, Schema, Source};
 
+use rayon::prelude::*;
+
 use super::Bias;
 use crate::data::{Pred, Term};
 use crate::problem::{Sign, Slot};
@@ -53,6 +55,9 @@ pub(super) struct Language<'a> {
 impl<'a> Language<'a> {
     pub fn new(setup: Setup<'a>, head: Vec<Slot>) -> Language<'a> {
         let schemas: Vec<Schema> = KINDS.iter().flat_map(|kind| kind(&setup)).collect();
+        // Left to their first use, indexes are built one at a time while the other threads wait.
+        let lookups: Vec<_> = schemas.iter().flat_map(Schema::large_lookups).collect();
+        lookups.into_par_iter().with_max_len(1).for_each(|(rows, slot)| _ = rows.index(&[slot]));
         let name_bits = 1.0 + (setup.bias.body.len().max(1) as f64).log2();
         Language { setup, schemas, head, name_bits, negation: setup.program.problem().settings.negation }
     }

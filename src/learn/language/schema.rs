@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use crate::data::{Goal, Relation, Term};
@@ -46,10 +47,21 @@ pub(in crate::learn) trait Computed: Send + Sync {
 /// What a constant costs where there are no facts to count its alternatives in.
 const UNLISTED_CONSTANT_BITS: f64 = 4.0;
 const COUNTED_ROWS: usize = 1024;
+const LARGE_ROWS: usize = 20_000;
 
 impl<'a> Schema<'a> {
     pub fn new(template: Goal, types: Vec<Term>, modes: Vec<Vec<Sign>>, source: Source<'a>, role: Role) -> Schema<'a> {
         Schema { constant_bits: vec![OnceLock::new(); types.len()], template, types, modes, source, role }
+    }
+
+    /// The large tables that a mode looks up by its only input, each with that slot.
+    pub fn large_lookups(&self) -> impl Iterator<Item = (&Relation, usize)> {
+        self.modes.iter().filter_map(|signs| match &self.source {
+            Source::Facts(rows) if rows.len() >= LARGE_ROWS => {
+                Some((&**rows, signs.iter().positions(|&sign| sign == Sign::In).exactly_one().ok()?))
+            }
+            _ => None,
+        })
     }
 
     pub fn constant_bits(&self, slot: usize) -> f64 {
