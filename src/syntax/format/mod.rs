@@ -4,7 +4,7 @@ mod layout;
 mod statement;
 
 use super::{Document, Item, Other, Span, Token};
-use layout::{Gap, Layout};
+use layout::Layout;
 
 /// The formatted text. Statements with a syntax mistake are left as they are.
 pub fn format(document: &Document) -> String {
@@ -40,10 +40,8 @@ fn lay_out(document: &Document, text: &str, replace: &mut dyn FnMut(Span, &str))
             layout.comments(statement.span.start);
         }
         if is_broken || after_broken {
-            // Where a broken statement ends depends on the layout of the next one, so that stays too.
-            if !after_broken {
-                layout.put(Token::Name, Span::empty(statement.span.start), Gap::One);
-            }
+            // Where a broken statement starts and ends depends on its indent and on the next one, so those stay too.
+            layout.last = Some(Token::Name);
             layout.skip_to(if is_broken { next_start.min(text.len() as u32) } else { statement.span.end });
         } else {
             layout.statement(document, statement, &mut buffer);

@@ -50,6 +50,13 @@ fn a_broken_statement_and_the_next_are_left_alone() {
     check("a( 1 ).\nb( 2,\nc( 3 ).\nd( 4 ).\ne( 'x", "a(1).\nb( 2,\nc( 3 ).\nd(4).\ne( 'x");
 }
 
+#[test]
+fn a_broken_statement_keeps_its_indent() {
+    let text = ":;- a(e(-\n:- b\n  m(b)*\n:-i(b)*\n:- c.";
+    assert!(formatted(text).starts_with(text));
+    check("a( 1 ).\n  b( 2,", "a(1).\n  b( 2,");
+}
+
 const STATEMENTS: [&str; 9] = [
     "p( a , 'b c' , - 1 , 2 ) .",
     ":- modeb( q( + a , - b , # 'C' ) ) .",
