@@ -4,7 +4,7 @@ mod layout;
 mod statement;
 
 use super::{Document, Item, Other, Span, Token};
-use layout::Layout;
+use layout::{Gap, Layout};
 
 /// The formatted text. Statements with a syntax mistake are left as they are.
 pub fn format(document: &Document) -> String {
@@ -41,7 +41,10 @@ fn lay_out(document: &Document, text: &str, replace: &mut dyn FnMut(Span, &str))
         }
         if is_broken || after_broken {
             // Where a broken statement starts and ends depends on its indent and on the next one, so those stay too.
-            layout.last = Some(Token::Name);
+            let starts_line = || text[layout.end as usize..statement.span.start as usize].contains(['\n', '\r']);
+            if !after_broken && !starts_line() {
+                layout.put(Token::Name, Span::empty(statement.span.start), Gap::One);
+            }
             layout.skip_to(if is_broken { next_start.min(text.len() as u32) } else { statement.span.end });
         } else {
             layout.statement(document, statement, &mut buffer);

@@ -57,6 +57,11 @@ fn a_broken_statement_keeps_its_indent() {
     check("a( 1 ).\n  b( 2,", "a(1).\n  b( 2,");
 }
 
+#[test]
+fn a_broken_statement_does_not_fuse_with_the_one_before() {
+    check("e + 0 .0.0", "e + 0. 0.0");
+}
+
 const STATEMENTS: [&str; 9] = [
     "p( a , 'b c' , - 1 , 2 ) .",
     ":- modeb( q( + a , - b , # 'C' ) ) .",
