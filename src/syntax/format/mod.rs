@@ -3,10 +3,10 @@
 mod layout;
 mod statement;
 
-use super::{Document, Item, Other, Span, Token};
+use super::{Document, Item, Other, Severity, Span, Token};
 use layout::{Gap, Layout};
 
-/// The formatted text. Statements with a syntax mistake are left as they are.
+/// The formatted text. A text with a syntax error is left as it is, and so is a statement with pasted typography.
 pub fn format(document: &Document) -> String {
     let text = String::from(document.text());
     let (mut formatted, mut copied) = (String::with_capacity(text.len()), 0);
@@ -25,7 +25,8 @@ pub fn format_edits(document: &Document) -> Vec<(Span, String)> {
 }
 
 fn lay_out(document: &Document, text: &str, replace: &mut dyn FnMut(Span, &str)) {
-    if document.is_foreign() {
+    // Recovery from an error goes by the layout, so formatting could change how the text reads.
+    if document.is_foreign() || document.mistakes().any(|mistake| mistake.severity == Severity::Error) {
         return;
     }
     let mut layout = Layout::new(text, replace);
@@ -40,9 +41,8 @@ fn lay_out(document: &Document, text: &str, replace: &mut dyn FnMut(Span, &str))
             layout.comments(statement.span.start);
         }
         if is_broken || after_broken {
-            // Where a broken statement starts and ends depends on its indent and on the next one, so those stay too.
-            let starts_line = || text[layout.end as usize..statement.span.start as usize].contains(['\n', '\r']);
-            if !after_broken && !starts_line() {
+            // Odd spaces between statements count as one of their own, so the next one stays too.
+            if !after_broken {
                 layout.put(Token::Name, Span::empty(statement.span.start), Gap::One);
             }
             layout.skip_to(if is_broken { next_start.min(text.len() as u32) } else { statement.span.end });

@@ -46,20 +46,10 @@ fn line_ends_are_kept() {
 }
 
 #[test]
-fn a_broken_statement_and_the_next_are_left_alone() {
-    check("a( 1 ).\nb( 2,\nc( 3 ).\nd( 4 ).\ne( 'x", "a(1).\nb( 2,\nc( 3 ).\nd(4).\ne( 'x");
-}
-
-#[test]
-fn a_broken_statement_keeps_its_indent() {
-    let text = ":;- a(e(-\n:- b\n  m(b)*\n:-i(b)*\n:- c.";
-    assert!(formatted(text).starts_with(text));
-    check("a( 1 ).\n  b( 2,", "a(1).\n  b( 2,");
-}
-
-#[test]
-fn a_broken_statement_does_not_fuse_with_the_one_before() {
-    check("e + 0 .0.0", "e + 0. 0.0");
+fn a_text_with_a_syntax_error_is_left_alone() {
+    for text in ["a( 1 ).\nb( 2,\nc( 3 ).", ":;- a(e(-\n:- b\n  m(b)*\n:-i(b)*\n:- c.", "e + 0 .0.0", "\n. j. ."] {
+        check(text, text);
+    }
 }
 
 const STATEMENTS: [&str; 9] = [
