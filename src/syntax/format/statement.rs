@@ -36,8 +36,9 @@ impl Layout<'_> {
                 self.brackets.push(Bracket { margin: INDENT, content: INDENT });
             }
             if is_opener(token) {
-                let hangs =
-                    self.text[span.end as usize..].trim_start_matches([' ', '\t']).starts_with(['\n', '\r', '%']);
+                let hangs = self.text[span.end as usize..]
+                    .trim_start_matches([' ', '\t', '\x0B', '\x0C'])
+                    .starts_with(['\n', '\r', '%']);
                 let branches = branching.contains(&span.start);
                 let margin = self.column - 1;
                 self.brackets.push(if hangs || margin > MAX_ALIGNMENT {

@@ -110,4 +110,5 @@ fn the_manuals_example_is_right() {
 #[test]
 fn a_vertical_tab_counts_as_a_space() {
     check("p(a\x0B:b).", "p(a : b).\n");
+    check("p(\x0B\nb).", "p(\n    b).\n");
 }
