@@ -6,6 +6,7 @@
 mod block;
 mod build;
 mod conform;
+mod decision;
 mod directive;
 mod fingerprint;
 mod mode;
@@ -19,6 +20,7 @@ use std::sync::Arc;
 pub use block::{Author, Block, Part};
 pub use build::MAX_IMPORT_DEPTH;
 pub use conform::{Breach, Fault, Typing, conform};
+pub use decision::fixed_places;
 pub use directive::{DIRECTIVES, Directive, Reason, Rejected};
 pub use fingerprint::Fingerprint;
 pub use mode::{Mode, ModeDeclaration, Sign, Slot};
