@@ -26,14 +26,21 @@ die() {
   exit 1
 }
 
-install_tools() {
+# install_packages FOLDER PACKAGE...
+install_packages() {
+  local prefix=$1
+  shift
   # The list is written last, so an interrupted install is done again.
-  if [[ ! -f $tools/packages || $(<"$tools/packages") != "${packages[*]}" ]]; then
+  if [[ ! -f $prefix/packages || $(<"$prefix/packages") != "$*" ]]; then
     command -v micromamba >/dev/null || die "Install micromamba first. It fetches the editors, linters and databases."
-    rm -rf "$tools"
-    (umask 022 && micromamba create --quiet --yes --prefix "$tools" --override-channels --channel conda-forge "${packages[@]}")
-    echo "${packages[*]}" >"$tools/packages"
+    rm -rf "$prefix"
+    (umask 022 && micromamba create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge "$@")
+    echo "$*" >"$prefix/packages"
   fi
+}
+
+install_tools() {
+  install_packages "$tools" "${packages[@]}"
   export PATH=$tools/bin:$PATH
 }
 

@@ -20,10 +20,10 @@ jobs:
       matrix:
         include:
           # The oldest Ubuntu on offer, so that the program runs with an older glibc.
-          - { platform: linux-x64, os: ubuntu-22.04, program: foil }
-          - { platform: linux-arm64, os: ubuntu-22.04-arm, program: foil }
-          - { platform: darwin-x64, os: macos-15-intel, program: foil }
-          - { platform: darwin-arm64, os: macos-15, program: foil }
+          - { platform: linux-x64, os: ubuntu-24.04, program: foil }
+          - { platform: linux-arm64, os: ubuntu-24.04-arm, program: foil }
+          - { platform: darwin-x64, os: macos-26-intel, program: foil }
+          - { platform: darwin-arm64, os: macos-26, program: foil }
           - { platform: win32-x64, os: windows-2025, program: foil.exe }
     runs-on: ${{ matrix.os }}
     env:
@@ -32,10 +32,10 @@ jobs:
       # Windows users then need no Visual C++ runtime.
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-node@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
         with:
-          node-version: 22
+          node-version: 24
       - name: Build the program and the extension
         working-directory: editors/vscode
         run: |
@@ -53,7 +53,7 @@ jobs:
           cp -R "target/release/$PROGRAM" README.md CHANGELOG.md LICENSE-* docs examples "foil-$PLATFORM"
           tar -czf "packages/foil-$PLATFORM.tar.gz" "foil-$PLATFORM"
           mv "editors/vscode/foil-$PLATFORM.vsix" packages
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.platform }}
           path: packages
@@ -65,8 +65,8 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/download-artifact@v5
+      - uses: actions/checkout@v7
+      - uses: actions/download-artifact@v8
         with:
           path: packages
           merge-multiple: true

@@ -87,13 +87,14 @@ impl Language {
             }
             return;
         }
-        match (pred.name.as_atom(), args) {
+        let compared_type = match args {
+            [left, right] if self.comparisons.contains(&pred) => threshold_type(left, right),
+            _ => None,
+        };
+        match (pred.name.as_atom(), args, compared_type) {
             // Every mode's negation is tried.
-            (Some("not" | "\\+"), [negated]) => declare("modeb", negated.clone()),
-            (_, [left, right])
-                if self.comparisons.contains(&pred)
-                    && let Some(ty) = threshold_type(left, right) =>
-            {
+            (Some("not" | "\\+"), [negated], _) => declare("modeb", negated.clone()),
+            (_, _, Some(ty)) => {
                 out.directive(goal.span, format_args!("continuous({ty})"));
                 out.report(how_read(
                     goal.span,
