@@ -63,7 +63,7 @@ impl Convert {
 
     fn converted(&self) -> Outcome<Written> {
         let loaded = if self.to.needs_theory { self.input.load_with_theory()? } else { self.input.load()? };
-        let Loaded { program, targets, interrupt } = &loaded;
+        let Loaded { program, targets, interrupt, .. } = &loaded;
         let mut tabled = Vec::new();
         for &target in targets.iter().filter(|_| self.to.needs_theory) {
             let coverage = |label| {

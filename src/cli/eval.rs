@@ -67,7 +67,13 @@ impl Eval {
     fn page(&self, path: Option<&Path>) -> Outcome {
         let loaded = self.input.load_with_theory()?;
         let held_out = &self.held_out(&loaded)?;
-        let subject = Subject { program: &loaded.program, held_out, targets: &loaded.targets, locate: &|_| None };
+        let subject = Subject {
+            program: &loaded.program,
+            held_out,
+            targets: &loaded.targets,
+            timed_out: &loaded.timed_out,
+            locate: &|_| None,
+        };
         let page = Report::new(&subject, &loaded.interrupt)?.html();
         let Some(path) = path else { return console::print(page) };
         let is_page = path.extension().is_some_and(|extension| extension == "html");

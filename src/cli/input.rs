@@ -14,7 +14,7 @@ use super::{Failure, Outcome, render};
 use crate::check::{self, Diagnostic};
 use crate::data::{Pred, Term};
 use crate::formats::{Files, takes_column_target};
-use crate::learn::{Run, Theory, learn};
+use crate::learn::{Run, Stop, Theory, learn};
 use crate::problem::{Problem, Rule, SETTINGS, SettingError, Settings};
 use crate::prove::{Interrupt, Program};
 use crate::syntax::{Severity, parse_term, plural};
@@ -45,6 +45,8 @@ pub struct Loaded {
     /// Freeing the data before exit would only take time.
     pub program: ManuallyDrop<Program>,
     pub targets: Vec<Pred>,
+    /// The targets that were learned on loading, by a run that the time limit stopped.
+    pub timed_out: Vec<Pred>,
     pub interrupt: Interrupt,
 }
 
@@ -76,12 +78,17 @@ impl Input {
         let interrupt = on_ctrl_c();
         complain(&problem, &check::quick(&problem))?;
         let targets = self.targets(&problem)?;
-        Ok(Loaded { program: ManuallyDrop::new(Program::new(Arc::new(problem), None)), targets, interrupt })
+        Ok(Loaded {
+            program: ManuallyDrop::new(Program::new(Arc::new(problem), None)),
+            targets,
+            timed_out: Vec::new(),
+            interrupt,
+        })
     }
 
     /// As [`Input::load`], and then learns each target that has no rules. What it learns is printed to standard error.
     pub fn load_with_theory(&self) -> Outcome<Loaded> {
-        let loaded = self.load()?;
+        let mut loaded = self.load()?;
         let bare =
             loaded.targets.iter().copied().filter(|&target| loaded.program.clauses(target).is_empty()).collect_vec();
         if bare.is_empty() {
@@ -90,6 +97,9 @@ impl Input {
         let mut problem = Problem::clone(loaded.program.problem());
         for theory in loaded.learn(&bare) {
             console::note(&format!("% {} had no rules, so they were learned.\n{}", theory.target, theory.to_prolog()));
+            if theory.stopped == Some(Stop::TimeLimit) {
+                loaded.timed_out.push(theory.target);
+            }
             let rules = theory.rules.into_iter().map(|rule| Arc::new(Rule::learned(rule.clause)));
             problem.predicate_mut(theory.target).rules = rules.collect();
             theory.tabled.into_iter().for_each(|pred| problem.predicate_mut(pred).tabled = true);

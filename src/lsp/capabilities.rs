@@ -8,6 +8,8 @@ use super::positions::Encoding;
 pub struct Editor {
     pub encoding: Encoding,
     pub is_neovim: bool,
+    /// Whether it has a foil plugin, which reads our own notifications.
+    pub has_plugin: bool,
     pub shows_progress: bool,
     pub refreshes_lenses: bool,
     pub refreshes_hints: bool,
@@ -24,6 +26,7 @@ impl Editor {
         let nesting = text.and_then(|text| text.document_symbol.as_ref()?.hierarchical_document_symbol_support);
         let (window, workspace) = (params.capabilities.window.as_ref(), params.capabilities.workspace.as_ref());
         Editor {
+            has_plugin: params.capabilities.experimental.as_ref().is_some_and(|own| own["foil"] == true),
             shows_progress: window.and_then(|window| window.work_done_progress) == Some(true),
             refreshes_lenses: workspace.and_then(|all| all.code_lens.as_ref()?.refresh_support) == Some(true),
             refreshes_hints: workspace.and_then(|all| all.inlay_hint.as_ref()?.refresh_support) == Some(true),

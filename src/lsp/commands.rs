@@ -9,7 +9,6 @@ use tower_lsp::lsp_types::request::ApplyWorkspaceEdit;
 use tower_lsp::lsp_types::{self, ApplyWorkspaceEditParams, ExecuteCommandParams, MessageType, Position, Url};
 
 use super::pools::background;
-use super::report::report;
 use super::request::Context;
 use super::server::Server;
 use crate::data::Pred;
@@ -21,6 +20,7 @@ const LEARN: &str = "foil.learn";
 const CANCEL: &str = "foil.cancel";
 const EVALUATE: &str = "foil.evaluate";
 const REPORT: &str = "foil.report";
+const UPDATE_REPORT: &str = "foil.updateReport";
 const SHOW_LOCATIONS: &str = "foil.showLocations";
 const SPECIALISE: &str = "foil.specialise";
 const GENERALISE: &str = "foil.generalise";
@@ -29,11 +29,12 @@ const WRITE_MODES: &str = "foil.writeModes";
 const IMPORT: &str = "foil.import";
 const IMPORT_TARGETS: &str = "foil.importTargets";
 
-pub const NAMES: [&str; 11] = [
+pub const NAMES: [&str; 12] = [
     LEARN,
     CANCEL,
     EVALUATE,
     REPORT,
+    UPDATE_REPORT,
     SHOW_LOCATIONS,
     SPECIALISE,
     GENERALISE,
@@ -104,6 +105,7 @@ impl Server {
                     .map(Some);
             }
             IMPORT_TARGETS => return self.off_task(move |_| super::import::targets(&argument.uri)).await?.map(Some),
+            UPDATE_REPORT => return self.updated_report(uri, argument.target()?).await,
             _ if !self.documents().open.contains_key(uri) => {
                 return Err(Error::invalid_params(format!("{uri} is not open")));
             }
@@ -138,16 +140,8 @@ impl Server {
         Ok(self.or_tell(MessageType::INFO, self.answer(uri, list).await?).await)
     }
 
-    async fn report(&self, uri: &Url, target: Option<Pred>) -> Result<Option<Value>> {
-        let work = move |cx: &Context| {
-            let targets = workbench::chosen(&cx.snapshot, target);
-            targets.map(|targets| background().install(|| report(cx, &targets))).transpose()
-        };
-        Ok(self.or_tell(MessageType::ERROR, self.answer(uri, work).await?).await)
-    }
-
     /// Shows the reason when there is no result.
-    async fn or_tell<T>(&self, kind: MessageType, result: Option<std::result::Result<T, String>>) -> Option<T> {
+    pub async fn or_tell<T>(&self, kind: MessageType, result: Option<std::result::Result<T, String>>) -> Option<T> {
         if let Some(Err(why)) = &result {
             self.tell(kind, why).await;
         }

@@ -93,6 +93,8 @@ impl Publisher {
             if round.iter().any(is_affected) {
                 self.server.refresh();
             }
+            let changed = only_in(&round, &self.round).chain(only_in(&self.round, &round));
+            self.server.announce_changes(&documents, changed.collect()).await;
             let has_shrunk = round.len() < self.round.len();
             (self.round, self.is_unproved) = (round, true);
             if has_shrunk {
@@ -157,6 +159,11 @@ fn round(documents: &Documents) -> Round {
         Some(InProblem { uri: uri.clone(), serial: open.serial, snapshot: snapshot(&open.path)? })
     })
     .collect()
+}
+
+fn only_in<'a>(round: &'a Round, other: &'a Round) -> impl Iterator<Item = &'a Snapshot> {
+    let snapshots = round.iter().map(|open| &open.snapshot);
+    snapshots.filter(|snapshot| !other.iter().any(|open| open.snapshot.is_same(snapshot)))
 }
 
 /// An open file gets its own problem's diagnostics. A closed one gets those of the first problem with any.

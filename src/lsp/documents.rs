@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use tower_lsp::lsp_types::{TextDocumentContentChangeEvent, Url};
 
 use super::capabilities::Editor;
+use crate::formats::Files;
 use crate::ide::Workspace;
 use crate::syntax::Document;
 
@@ -60,6 +61,14 @@ impl Documents {
     pub fn close(&mut self, uri: &Url) {
         if let Some(open) = self.open.remove(uri) {
             self.workspace.close(&open.path);
+        }
+    }
+
+    /// The workspace's name for a file, open or not.
+    pub fn path(&self, uri: &Url) -> Option<PathBuf> {
+        match self.open.get(uri) {
+            Some(open) => Some(open.path.clone()),
+            None => Some(Files::identity(&file_path(uri)?)),
         }
     }
 

@@ -12,6 +12,7 @@ mod import;
 mod navigation;
 mod pools;
 mod positions;
+mod problems;
 mod progress;
 mod report;
 mod request;

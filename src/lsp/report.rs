@@ -1,21 +1,57 @@
 //! The answer to `foil.report`.
 
 use serde_json::{Value, json};
+use tower_lsp::jsonrpc::Result;
+use tower_lsp::lsp_types::{self, Url};
 
+use super::pools::background;
+use super::request::Context;
+use super::server::Server;
 use crate::data::Pred;
 use crate::ide::report::{Location, Report, Subject};
-use crate::lsp::request::Context;
+use crate::ide::workbench;
 
-pub fn report(cx: &Context, targets: &[Pred]) -> Option<Value> {
+impl Server {
+    /// A problem that has an error or no target gets a message instead.
+    pub async fn report(&self, uri: &Url, target: Option<Pred>) -> Result<Option<Value>> {
+        let work = move |cx: &Context| match workbench::chosen(&cx.snapshot, target) {
+            Ok(targets) => {
+                let report = with_subject(cx, &targets, |subject| Report::new(subject, &cx.snapshot.interrupt));
+                Some(Ok(encode(&report.ok()?)))
+            }
+            Err(why) => Some(Err(why)),
+        };
+        Ok(self.or_tell(lsp_types::MessageType::ERROR, self.answer(uri, work).await?).await)
+    }
+
+    /// Brings a report that is on show up to date. Its file may be half typed, or closed by now.
+    pub async fn updated_report(&self, uri: &Url, target: Option<Pred>) -> Result<Option<Value>> {
+        let (documents, uri) = (self.documents(), uri.clone());
+        self.off_task(move |interrupt| {
+            let cx = Context::new(&documents, documents.workspace.snapshot(&documents.path(&uri)?, interrupt)?);
+            let mut targets = cx.snapshot.problem().targets.clone();
+            targets.retain(|&each| target.is_none_or(|target| target == each));
+            let mut report = with_subject(&cx, &targets, |subject| Report::quick(subject, interrupt)).ok()?;
+            let fault = workbench::chosen(&cx.snapshot, target).err();
+            report.warning = fault.map(|why| format!("This report is incomplete: {why}"));
+            Some(encode(&report))
+        })
+        .await
+    }
+}
+
+fn with_subject<T: Send>(cx: &Context, targets: &[Pred], make: impl FnOnce(&Subject) -> T + Send) -> T {
     let locate = |place| {
-        let tower_lsp::lsp_types::Location { uri, range } = cx.location(place)?;
+        let lsp_types::Location { uri, range } = cx.location(place)?;
         Some(Location { uri: uri.into(), line: range.start.line, character: range.start.character })
     };
     let program = cx.snapshot.program();
-    let report =
-        Report::new(&Subject { program, held_out: program, targets, locate: &locate }, &cx.snapshot.interrupt).ok()?;
+    background().install(|| make(&Subject { program, held_out: program, targets, timed_out: &[], locate: &locate }))
+}
+
+fn encode(report: &Report) -> Value {
     let (text, links) = report.text();
     let links =
         links.iter().map(|(row, at)| json!({"row": row, "uri": at.uri, "line": at.line, "character": at.character}));
-    Some(json!({"html": report.html(), "text": text, "links": Vec::from_iter(links)}))
+    json!({"html": report.html(), "text": text, "links": Vec::from_iter(links)})
 }

@@ -7,6 +7,7 @@ mod learning;
 mod lifecycle;
 mod navigation;
 mod problems;
+mod report;
 mod soak;
 mod tower_lsp;
 mod workbench;

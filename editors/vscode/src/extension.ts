@@ -5,7 +5,7 @@ import type { Middleware } from "vscode-languageclient";
 import { openExample } from "./examples";
 import { importData } from "./import";
 import { type LocationList, showLocations } from "./locations";
-import { showReport } from "./report";
+import { type Report, showReport, type Subject, updateReports } from "./report";
 import { Server, showError } from "./server";
 
 let running: Server | undefined;
@@ -14,8 +14,8 @@ const middleware: Middleware = {
   // Lenses, code actions and the palette all come through here, so this shows the results that need a view.
   async executeCommand(command, args, next) {
     const result: unknown = await next(command, args);
-    if (command === "foil.report" && result) {
-      showReport((args[0] as { uri: string }).uri, (result as { html: string }).html);
+    if (command === "foil.report" && result && running) {
+      showReport(running, args[0] as Subject, result as Report);
     }
     if (command === "foil.showLocations" && result) await showLocations(result as LocationList);
     return result;
@@ -45,6 +45,7 @@ export function activate({ extensionPath, subscriptions }: vscode.ExtensionConte
     register("foil.importData", (clicked?: vscode.Uri) => importData(server, clicked)),
     register("foil.openExample", (name?: string) => openExample(extensionPath, name)),
     vscode.commands.registerCommand("foil.restartServer", restart),
+    server.onDidChangeProblems(updateReports),
     vscode.workspace.onDidGrantWorkspaceTrust(restart),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration("foil.path")) restart();

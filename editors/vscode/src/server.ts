@@ -1,11 +1,29 @@
 // The language server's life: starting it, restarting it and sending it commands.
 
 import * as vscode from "vscode";
-import { ExecuteCommandRequest, LanguageClient, type Middleware } from "vscode-languageclient/node";
+import {
+  ExecuteCommandRequest,
+  LanguageClient,
+  type Middleware,
+  type StaticFeature,
+} from "vscode-languageclient/node";
 import { findProgram } from "./program";
 
+/** Asks the server for its own notifications. */
+const plugin: StaticFeature = {
+  fillClientCapabilities(capabilities) {
+    capabilities.experimental = { foil: true };
+  },
+  initialize: () => undefined,
+  getState: () => ({ kind: "static" }),
+  clear: () => undefined,
+};
+
 export class Server {
-  private readonly log = vscode.window.createOutputChannel("Foil", { log: true });
+  private readonly changes = new vscode.EventEmitter<vscode.Uri[]>();
+  /** Gives every file of the problems that have changed. */
+  readonly onDidChangeProblems = this.changes.event;
+  readonly log = vscode.window.createOutputChannel("Foil", { log: true });
   private client: Promise<LanguageClient | undefined> = Promise.resolve(undefined);
 
   constructor(
@@ -31,13 +49,15 @@ export class Server {
     return (await this.client) !== undefined;
   }
 
-  async execute<Result>(command: string, argument: object): Promise<Result> {
+  async execute<Result>(
+    command: string,
+    argument: object,
+    token?: vscode.CancellationToken,
+  ): Promise<Result> {
     const client = await this.client;
     if (!client) throw new Error("The foil server is not running.");
-    return (await client.sendRequest(ExecuteCommandRequest.type, {
-      command,
-      arguments: [argument],
-    })) as Result;
+    const params = { command, arguments: [argument] };
+    return (await client.sendRequest(ExecuteCommandRequest.type, params, token)) as Result;
   }
 
   private async start(): Promise<LanguageClient | undefined> {
@@ -47,6 +67,10 @@ export class Server {
       const documentSelector = ["file", "untitled"].map((scheme) => ({ scheme, language: "foil" }));
       const options = { documentSelector, middleware: this.middleware, outputChannel: this.log };
       const client = new LanguageClient("foil", "Foil", { command, args: ["lsp"] }, options);
+      client.registerFeature(plugin);
+      client.onNotification("foil/problemsChanged", ({ files }: { files: string[] }) => {
+        this.changes.fire(files.map((uri) => vscode.Uri.parse(uri)));
+      });
       await client.start();
       return client;
     } catch (error) {

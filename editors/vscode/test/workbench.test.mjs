@@ -37,6 +37,30 @@ test("a run shows progress, lets the user type and can be cancelled", (t) =>
     await editor.gone(".statusbar-item", "Learning");
   }));
 
+test("an open report follows learning and edits, and keeps its search", (t) =>
+  withEditor(t, { files: copiesOf("examples/family.foil") }, async (editor) => {
+    await editor.see(".codelens-decoration a", "Learn");
+    await editor.command("Foil: Show Report");
+    await editor.report.getByText("has no rules yet").waitFor();
+    await editor.report.locator("input").fill("daughter(mary, ann)");
+    await editor.lens("Learn rules");
+    await editor.report.locator(".rule", { hasText: "female(A), parent(B, A)" }).waitFor();
+    await editor.report.getByText("has no rules yet").waitFor({ state: "hidden" });
+
+    await editor.find(".view-line").click();
+    await editor.keyboard.press("Control+Home");
+    await editor.keyboard.type("\n\n");
+    const lines = (await editor.saved("family.foil", "\n\n%")).split("\n");
+    const line = lines.findIndex((text) => text.includes("pos(daughter(mary, ann))")) + 1;
+    assert.equal(lines[0] + lines[1], "");
+    await editor.report
+      .locator("tr:visible a", { hasText: `family.foil:${line}` })
+      .first()
+      .click();
+    await editor.see(".statusbar-item", `Ln ${line},`);
+    assert.equal(await editor.report.locator("input").inputValue(), "daughter(mary, ann)");
+  }));
+
 test("rename reaches an included file that is not open", (t) =>
   withEditor(t, { files }, async (editor) => {
     await editor.see(".codelens-decoration a", "Learn");

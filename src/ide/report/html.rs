@@ -14,6 +14,8 @@ impl Report {
     pub fn html(&self) -> String {
         let content = html! {
             h1 { "Report on " (self.title) }
+            p.note.updating hidden { "The file has changed. Updating…" }
+            @if let Some(warning) = &self.warning { p.note { (sentence(warning)) } }
             @for each in &self.sections { (section(each)) }
         };
         // A hash of the content gives one report one page, and still no name in it can hold the nonce.
@@ -43,7 +45,7 @@ impl Report {
 
 fn section(section: &Section) -> Markup {
     html! {
-        section {
+        section data-target=(section.target.to_string()) {
             h2 { code { (section.target.to_string()) } }
             @for note in &section.notes { p.note { (sentence(note)) } }
             .scores { @for each in &section.scores { (score(each)) } }
@@ -105,13 +107,14 @@ fn rule(number: usize, rule: &RuleRow) -> Markup {
 fn examples(section: &Section) -> Markup {
     let outcomes = section.examples.iter().map(|example| example.outcome.name()).dedup_with_count();
     html! {
+        @if let Some(omission) = section.omission() { p.note { (omission) } }
         .filters {
             input type="search" placeholder="Search the examples and their proofs" aria-label="Search the examples";
             select aria-label="Result" {
                 option value="" { "every result" }
                 @for (count, name) in outcomes { option value=(name) { (name) " (" (count) ")" } }
             }
-            output.faint { (section.listing()) }
+            output.faint { (section.examples.len()) " shown" }
         }
         .examples {
             table {

@@ -5,7 +5,10 @@
 mod examples;
 mod html;
 mod search;
+mod stopped;
 mod text;
+
+use std::time::Duration;
 
 use super::workbench::percent;
 use crate::data::{Label, Pred};
@@ -23,6 +26,8 @@ const MAX_CLASSES: usize = 20;
 pub struct Report {
     /// The problem's file name.
     title: String,
+    /// What is wrong with the problem as a whole.
+    pub warning: Option<String>,
     sections: Vec<Section>,
 }
 
@@ -32,6 +37,8 @@ pub struct Subject<'a> {
     /// The program to score on held-out examples. It may have other data.
     pub held_out: &'a Program,
     pub targets: &'a [Pred],
+    /// The targets whose rules were learned just now, by a run that the time limit stopped.
+    pub timed_out: &'a [Pred],
     /// Without a location, a place is only named.
     pub locate: &'a (dyn Fn(Place) -> Option<Location> + Sync),
 }
@@ -81,10 +88,20 @@ struct RuleRow {
 
 impl Report {
     pub fn new(subject: &Subject, interrupt: &Interrupt) -> Result<Report, Interruption> {
-        let searches = search::of_targets(subject.program, subject.targets, interrupt);
+        Report::tracing_for(search::THOROUGH, subject, interrupt)
+    }
+
+    /// For a report that is made again after each edit, and so cannot wait long for its search trace.
+    pub fn quick(subject: &Subject, interrupt: &Interrupt) -> Result<Report, Interruption> {
+        Report::tracing_for(search::QUICK, subject, interrupt)
+    }
+
+    fn tracing_for(limit: Duration, subject: &Subject, interrupt: &Interrupt) -> Result<Report, Interruption> {
+        let searches = search::of_targets(subject.program, subject.targets, limit, interrupt);
         let sections = subject.targets.iter().zip(searches);
         let sections = sections.map(|(&target, search)| Section::new(subject, target, search, interrupt));
-        Ok(Report { title: subject.program.problem().sources[0].name(), sections: sections.collect::<Result<_, _>>()? })
+        let title = subject.program.problem().sources[0].name();
+        Ok(Report { title, warning: None, sections: sections.collect::<Result<_, _>>()? })
     }
 }
 
@@ -118,7 +135,7 @@ impl Section {
         let scores = ["Training", "Held-out"].into_iter().zip(&evaluations).map(|(title, on)| Score::new(title, on));
         Ok(Section {
             target,
-            notes: notes(problem, &evaluations),
+            notes: stopped::note(subject, target).into_iter().chain(notes(problem, &evaluations)).collect(),
             scores: scores.collect(),
             rules: rules.collect(),
             examples,
@@ -126,14 +143,19 @@ impl Section {
         })
     }
 
-    /// How many examples the table holds, and of how many.
-    fn listing(&self) -> String {
+    /// Says so if the table does not hold every example.
+    fn omission(&self) -> Option<String> {
         let total: usize =
             self.scores.iter().map(|score| score.confusion.positives() + score.confusion.negatives()).sum();
-        match self.examples.len() {
-            listed if listed == total => format!("{listed} shown"),
-            listed => format!("{listed} of {total}: the first {} with each result", examples::MAX_ALIKE),
+        let listed = self.examples.len();
+        if listed == total {
+            return None;
         }
+        Some(format!(
+            "This list is cut: it holds {listed} of {total} examples, the first {} with each label and result. \
+             A search finds only those. The scores count them all.",
+            examples::MAX_ALIKE
+        ))
     }
 }
 

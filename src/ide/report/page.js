@@ -1,6 +1,22 @@
-// The report's two behaviours: filtering the examples, and following links in an editor.
+// The report's behaviours: filtering the examples, and in an editor following links and outliving an update.
 
-/** @param {Element} section */
+/**
+ * What the reader did to one target's examples.
+ * @typedef {{ words: string, outcome: string, opened: string[], scroll: number }} View
+ */
+
+/**
+ * @typedef {object} Editor
+ * @property {(message: object) => void} postMessage
+ * @property {() => Record<string, View> | undefined} getState
+ * @property {(views: Record<string, View>) => void} setState
+ */
+
+/** @type {typeof globalThis & { acquireVsCodeApi?: () => Editor }} */
+const host = globalThis;
+const editor = host.acquireVsCodeApi?.();
+
+/** @param {HTMLElement} section */
 function makeSearchable(section) {
   const [search, outcome] = [section.querySelector("input"), section.querySelector("select")];
   const shown = section.querySelector("output");
@@ -17,11 +33,40 @@ function makeSearchable(section) {
   });
 }
 
-document.querySelectorAll("section").forEach(makeSearchable);
+/**
+ * An update replaces the whole page, so the editor holds the reader's view meanwhile.
+ * @param {HTMLElement} section
+ */
+function keepView(section) {
+  const [search, outcome] = [section.querySelector("input"), section.querySelector("select")];
+  const [list, target] = [section.querySelector(".examples"), section.dataset.target];
+  if (!editor || !search || !outcome || !list || !target) return;
+  const reasons = [...list.querySelectorAll("details")];
+  const name = (/** @type {Element} */ reason) => reason.querySelector("summary")?.textContent ?? "";
 
-/** @type {typeof globalThis & { acquireVsCodeApi?: () => { postMessage: (message: object) => void } }} */
-const host = globalThis;
-const editor = host.acquireVsCodeApi?.();
+  const view = editor.getState()?.[target];
+  if (view) {
+    search.value = view.words;
+    if ([...outcome.options].some((option) => option.value === view.outcome)) outcome.value = view.outcome;
+    for (const reason of reasons) reason.open = view.opened.includes(name(reason));
+    section.dispatchEvent(new Event("input"));
+    list.scrollTop = view.scroll;
+  }
+
+  const save = () => {
+    const opened = reasons.filter((reason) => reason.open).map(name);
+    const now = { words: search.value, outcome: outcome.value, opened, scroll: list.scrollTop };
+    editor.setState({ ...editor.getState(), [target]: now });
+  };
+  for (const event of ["input", "toggle", "scrollend"]) {
+    section.addEventListener(event, save, { capture: true });
+  }
+}
+
+for (const section of document.querySelectorAll("section")) {
+  makeSearchable(section);
+  keepView(section);
+}
 
 /** @param {MouseEvent} event */
 function followLink(event) {
@@ -35,3 +80,10 @@ function followLink(event) {
 }
 
 document.addEventListener("click", followLink, { capture: true });
+
+/** @param {MessageEvent<{ isOutdated: boolean }>} event */
+function markOutdated(event) {
+  document.querySelector(".updating")?.toggleAttribute("hidden", !event.data.isOutdated);
+}
+
+if (editor) window.addEventListener("message", markOutdated);

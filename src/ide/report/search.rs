@@ -8,7 +8,8 @@ use crate::data::{Goal, Pred};
 use crate::learn::{self, Counts, Run, Theory};
 use crate::prove::{Interrupt, Program};
 
-const TIME_LIMIT: Duration = Duration::from_secs(10);
+pub(super) const THOROUGH: Duration = Duration::from_secs(10);
+pub(super) const QUICK: Duration = Duration::from_secs(1);
 const MAX_PATHS: usize = 100;
 
 pub(super) struct Search {
@@ -36,18 +37,21 @@ pub(super) struct Candidate {
     pub is_chosen: bool,
 }
 
-pub(super) fn of_targets(program: &Program, targets: &[Pred], interrupt: &Interrupt) -> Vec<Search> {
-    let run = Run { interrupt: interrupt.within(TIME_LIMIT), trace: true, ..Run::default() };
-    learn::learn(program, targets, &run).iter().map(|theory| search(program, theory)).collect()
+pub(super) fn of_targets(program: &Program, targets: &[Pred], limit: Duration, interrupt: &Interrupt) -> Vec<Search> {
+    let run = Run { interrupt: interrupt.within(limit), trace: true, ..Run::default() };
+    learn::learn(program, targets, &run).iter().map(|theory| search(program, theory, limit)).collect()
 }
 
-fn search(program: &Program, theory: &Theory) -> Search {
+fn search(program: &Program, theory: &Theory, limit: Duration) -> Search {
     let paths = theory.trace.chunk_by(|step, next| next.clause.body.len() > step.clause.body.len()).collect_vec();
     let is_in_file =
         theory.rules.iter().map(|rule| &rule.clause).counts() == program.clauses(theory.target).into_iter().counts();
     let mut notes = vec![match (theory.stopped, is_in_file) {
+        (Some(stop), _) if limit == QUICK => {
+            format!("This run was {stop}. After an edit the trace is brief: show the report again for a longer one.")
+        }
         (Some(stop), _) => {
-            format!("This run was {stop}. A report learns for {} seconds at most.", TIME_LIMIT.as_secs())
+            format!("This run was {stop}. A report learns for {} seconds at most.", limit.as_secs())
         }
         (None, true) if theory.rules.iter().all(|rule| !rule.learned) => {
             "Learning from the present data adds no rule.".into()

@@ -14,7 +14,8 @@ daughter(Child, _) :- female(Child).";
 fn report(text: &str) -> Report {
     let program = &Program::from_text(text);
     let locate = |place: Place| Some(Location { uri: "a:\"b".into(), line: 0, character: place.span.start });
-    let subject = Subject { program, held_out: program, targets: &program.problem().targets, locate: &locate };
+    let targets = &program.problem().targets;
+    let subject = Subject { program, held_out: program, targets, timed_out: &[], locate: &locate };
     Report::new(&subject, &Interrupt::default()).unwrap()
 }
 
@@ -111,7 +112,21 @@ fn a_long_table_keeps_every_kind_of_result_and_says_what_it_omits() {
     let positives: String = (0..1500).map(|n| format!("p({n}). pos(t({n})).\n")).collect();
     let report = report(&format!("{positives}pos(t(last)). neg(t(other)). t(A) :- p(A)."));
     assert_eq!(report.sections[0].examples[0].atom, "t(last)");
-    assert_eq!(report.sections[0].listing(), "1002 of 1502: the first 1000 with each result");
+    for shown in [report.text().0, report.html()] {
+        assert!(shown.contains("This list is cut: it holds 1002 of 1502 examples"));
+    }
+}
+
+#[test]
+fn a_theory_that_a_stopped_run_left_is_called_cut_short() {
+    let first_note = |comment: &str| {
+        let data = Problem::from_text("").data_fingerprint();
+        let block = crate::problem::Block::text(Pred::new("t", 1), data, &format!("% {comment}\nt(A) :- p(A)."));
+        report(&format!("p(a). pos(t(a)). neg(t(b)).\n{block}")).sections[0].notes.first().cloned()
+    };
+    assert!(first_note("learning was stopped by the time limit.").unwrap().contains("Raise `time_limit`"));
+    assert!(first_note("learning was cancelled.").unwrap().contains("cut short: learning was cancelled"));
+    assert_eq!(first_note("1 rule"), None);
 }
 
 #[test]

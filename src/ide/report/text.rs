@@ -19,6 +19,9 @@ impl Report {
     pub fn text(&self) -> (String, Vec<(usize, &Location)>) {
         let mut out = Lines::default();
         out.push(0, format!("Report on {}", self.title), None);
+        if let Some(warning) = &self.warning {
+            out.push(0, warning, None);
+        }
         self.sections.iter().for_each(|section| out.section(section));
         (out.lines.join("\n"), out.links)
     }
@@ -46,7 +49,10 @@ impl<'a> Lines<'a> {
         }
         section.rules.iter().enumerate().for_each(|(at, rule)| self.rule(at + 1, rule));
         self.search(&section.search);
-        self.heading(format!("## Examples ({})", section.listing()));
+        self.heading(format!("## Examples ({} shown)", section.examples.len()));
+        if let Some(omission) = section.omission() {
+            self.push(1, omission, None);
+        }
         for example in &section.examples {
             let by = if example.rules.is_empty() {
                 String::new()

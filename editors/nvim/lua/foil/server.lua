@@ -25,14 +25,15 @@ function M.execute(client, command, argument, on_result)
 end
 
 --- How to show the results of the commands that need a view.
----@type table<string, fun(result: any, encoding: 'utf-8'|'utf-16'|'utf-32', argument: any)>
+---@type table<string, fun(result: any, client: vim.lsp.Client, argument: any)>
 local views = {
-  ["foil.showLocations"] = function(list, encoding)
-    vim.fn.setqflist({}, " ", { title = "foil", items = vim.lsp.util.locations_to_items(list.locations, encoding) })
+  ["foil.showLocations"] = function(list, client)
+    local items = vim.lsp.util.locations_to_items(list.locations, client.offset_encoding)
+    vim.fn.setqflist({}, " ", { title = "foil", items = items })
     vim.cmd("botright copen")
   end,
-  ["foil.report"] = function(report, encoding, argument)
-    require("foil.report").show(argument.uri, report, encoding)
+  ["foil.report"] = function(report, client, argument)
+    require("foil.report").show(client, argument, report)
   end,
 }
 
@@ -42,9 +43,17 @@ local views = {
 local function execute_and_show(client, command, argument)
   M.execute(client, command, argument, function(result)
     if result and views[command] then
-      views[command](result, client.offset_encoding, argument)
+      views[command](result, client, argument)
     end
   end)
+end
+
+---@type lsp.Handler
+local function on_problems_changed(_, params, context)
+  local client = vim.lsp.get_client_by_id(context.client_id)
+  if client then
+    require("foil.report").update(client, params.files)
+  end
 end
 
 ---@param path string
@@ -60,7 +69,11 @@ local function config(path)
   vim.lsp.config("foil", {
     cmd = { path, "lsp" },
     commands = commands,
-    handlers = { ["window/showMessage"] = require("foil.message").show },
+    capabilities = { experimental = { foil = true } },
+    handlers = {
+      ["window/showMessage"] = require("foil.message").show,
+      ["foil/problemsChanged"] = on_problems_changed,
+    },
   })
   return vim.lsp.config.foil
 end
