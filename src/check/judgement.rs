@@ -22,13 +22,11 @@ impl<'a> Judgement<'a> {
         let predicate = problem.predicates.get(&target).filter(|predicate| !predicate.rules.is_empty())?;
         let unread = unread::names(problem);
         if problem.lacks_a_file()
-            || !unread.is_empty() && program.below([target], true).iter().any(|pred| unread.contains(&pred.name))
+            || !unread.is_empty() && program.below([target]).iter().any(|pred| unread.contains(&pred.name))
         {
             return None;
         }
-        let held_out = program.running_other_targets();
         let cover = |label| {
-            let program = if Label::is_held_out(label) { &held_out } else { program };
             match predicate.table(Some(label)).relation() {
                 // The cache may hold the closed world's negatives, which an empty list must not push out.
                 rows if rows.is_empty() => program.coverage(target, rows, interrupt).map(Arc::new).ok(),

@@ -70,7 +70,7 @@ impl Convert {
                 let examples = program.problem().predicates[&target].table(Some(label)).relation();
                 program.coverage(target, examples, &loaded.within_time_limit())
             };
-            if program.below([target], true).into_iter().any(|pred| program.is_recursive(pred)) {
+            if program.below([target]).into_iter().any(|pred| program.is_recursive(pred)) {
                 tabled.extend(Label::ALL.into_iter().flat_map(coverage).flat_map(|coverage| coverage.tabled.clone()));
             }
             tabled.extend(program.needs_tabling(&program.clauses(target).into_iter().cloned().collect_vec()));

@@ -20,7 +20,7 @@ pub struct OtherData {
 impl OtherData {
     pub fn read(input: &Input, loaded: &Loaded, path: &Path) -> Outcome<OtherData> {
         let (program, rows) = if is_table(path) {
-            let used = loaded.program.below(loaded.targets.iter().copied(), true);
+            let used = loaded.program.below(loaded.targets.iter().copied());
             let rows = NewRows::read(loaded.program.problem(), path, &|pred| used.contains(&pred))
                 .map_err(|why| Failure::file("read", path, why))?;
             input::complain(&rows.problem, &check::as_data(&rows.problem))?;

@@ -125,9 +125,9 @@ impl Answers {
 /// The table with one more column. A row whose proof does not end gets an empty cell.
 fn print_rows(program: &Program, rows: &NewRows, target: Target, interrupt: &Interrupt) -> Outcome {
     let subjects = rows.rows().into_iter().map(|row| vec![row; target.pred.arity]);
-    let (program, subjects) = (program.running_other_targets(), Relation::from_rows(target.pred.arity, subjects));
+    let subjects = Relation::from_rows(target.pred.arity, subjects);
     let predictions: Vec<Option<Term>> = match target.answers {
-        None => classify(&program, target.pred, &subjects, &[1], interrupt)?,
+        None => classify(program, target.pred, &subjects, &[1], interrupt)?,
         Some((yes, no)) => {
             let covered = program.covered(target.pred, &subjects, interrupt)?;
             let answer = |row| if covered.proved[row] { Some(yes) } else { no.filter(|_| !covered.unknown[row]) };

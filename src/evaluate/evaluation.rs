@@ -33,7 +33,7 @@ pub fn on_held_out(program: &Program, target: Pred, interrupt: &Interrupt) -> Re
         return Ok(None);
     }
     let examples = Examples::of(program, target, interrupt).held_out(positives, negatives);
-    Evaluation::new(&program.running_other_targets(), target, examples, labels, interrupt).map(Some)
+    Evaluation::new(program, target, examples, labels, interrupt).map(Some)
 }
 
 impl Evaluation {

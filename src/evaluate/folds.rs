@@ -138,7 +138,7 @@ impl Split {
         let clauses = theory.rules.iter().map(|rule| rule.clause.clone()).collect_vec();
         let [positives, negatives] = self.part(fold, true).map(Arc::new);
         let held_out = Examples { positives, negatives, ..self.examples.clone() };
-        let program = program.with_theory(target, &clauses).running_other_targets();
+        let program = program.with_theory(target, &clauses);
         let evaluation = Evaluation::new(&program, target, held_out, [Label::TestPos, Label::TestNeg], &run.interrupt)?;
         Ok(Fold { theory, evaluation })
     }

@@ -40,7 +40,7 @@ pub fn missing_facts(program: &Program, applied: &Program) -> Vec<Pred> {
     let has_facts = |program: &Program, pred: &Pred| {
         program.problem().predicates.get(pred).is_some_and(|own| !own.facts.is_empty())
     };
-    let used = applied.below(program.problem().targets.iter().copied(), true);
+    let used = applied.below(program.problem().targets.iter().copied());
     used.iter().filter(|pred| has_facts(program, pred) && !has_facts(applied, pred)).copied().collect()
 }
 

@@ -34,7 +34,7 @@ pub struct Derived {
 impl<'a> Predictor<'a> {
     /// `applied` is `trained`, or that with other data.
     pub fn new(trained: &'a Program, applied: &Program, interrupt: &'a Interrupt) -> Predictor<'a> {
-        Predictor { trained, applied: applied.running_other_targets(), interrupt }
+        Predictor { trained, applied: applied.clone(), interrupt }
     }
 
     /// The instances of a goal that hold. Its variables are numbered from 0.
@@ -103,12 +103,12 @@ impl<'a> Predictor<'a> {
         for (place, values) in domains.iter().enumerate() {
             problem.predicate_mut(domain(place)).facts = Relation::from_cells(1, values.len(), values.clone()).into();
         }
+        // What calls the target would change with the looser theory.
+        let callers = self.applied.above([target]);
         let lists = |goal: &Goal| {
             let is_constant = goal.name == Term::EQUALS && goal.args.iter().any(|arg| arg.as_ground().is_some());
-            // Another target's relation is only its listed positives, and its rules may prove more.
-            let is_other_target = goal.pred() != target && self.applied.is_target(goal.pred());
-            let is_listed = !is_other_target && self.applied.relation(goal.pred(), self.interrupt).is_some();
-            is_constant || goal.pred() == target || is_listed
+            let is_listed = || self.applied.relation(goal.pred(), self.interrupt).is_some();
+            is_constant || goal.pred() == target || !callers.contains(&goal.pred()) && is_listed()
         };
         let loosen = |clause: &Clause| {
             let mut body = clause.body.iter().filter(|goal| lists(goal)).cloned().collect_vec();
@@ -129,7 +129,7 @@ impl<'a> Predictor<'a> {
     fn computed(&self, head: &Mode, domains: &[Vec<Term>], incomplete: &mut Option<Stuck>) -> Vec<Vec<Term>> {
         let inputs = argument_signs(head).positions(|sign| sign != Sign::Out).collect_vec();
         let is_computed = |pred: &Pred| *pred != head.pred() && self.applied.relation(*pred, self.interrupt).is_none();
-        if inputs.len() == domains.len() || !self.applied.below([head.pred()], true).iter().any(is_computed) {
+        if inputs.len() == domains.len() || !self.applied.below([head.pred()]).iter().any(is_computed) {
             return Vec::new();
         }
         let goal = Goal { name: head.template.name, args: (0..domains.len()).map(Pattern::Var).collect() };

@@ -11,7 +11,7 @@ use crate::data::{Clause, Label, Pred};
 use crate::formats::Files;
 use crate::learn::{Bias, Candidate, Examples};
 use crate::problem::{Import, Loader, Problem, Source};
-use crate::prove::{Program, is_unchanged};
+use crate::prove::Program;
 
 type Loaded = Result<Arc<Source>, String>;
 
@@ -21,6 +21,8 @@ pub(super) struct Analysis {
     pub proved: OnceLock<Vec<Diagnostic>>,
     /// Handed on for as long as edits touch only the theory, comments and layout.
     pub data: Arc<DataCache>,
+    /// Handed on with `data`, unless there are other targets, whose rules a literal may call.
+    pub next_literals: Arc<Memo<Clause, Vec<Candidate>>>,
     /// Always handed on. Each knows what it rests on.
     pub tallies: Arc<Memo<Pred, Tally>>,
     /// Each answer that the loader gave. The analysis holds for as long as they do.
@@ -31,7 +33,6 @@ pub(super) struct Analysis {
 pub(super) struct DataCache {
     pub bias: Memo<(), Bias>,
     pub examples: Memo<Pred, Examples>,
-    pub next_literals: Memo<Clause, Vec<Candidate>>,
 }
 
 impl Analysis {
@@ -39,8 +40,10 @@ impl Analysis {
         let recorder = Recorder { files, loads: Mutex::default() };
         let problem = Arc::new(Problem::new(root, &recorder, previous.map(|previous| &**previous.problem())));
         let program = Program::new(problem, previous.map(|previous| &previous.program));
-        let same_data = previous.filter(|previous| has_same_data(program.problem(), previous.problem()));
+        let same_data = previous.filter(|previous| has_same_data(&program, previous.problem()));
+        let same_literals = same_data.filter(|_| program.problem().targets.len() == 1);
         Analysis {
+            next_literals: same_literals.map(|previous| previous.next_literals.clone()).unwrap_or_default(),
             quick: OnceLock::new(),
             proved: OnceLock::new(),
             data: same_data.map(|previous| previous.data.clone()).unwrap_or_default(),
@@ -65,17 +68,19 @@ impl Analysis {
     }
 }
 
-fn has_same_data(new: &Problem, old: &Problem) -> bool {
-    let negatives = |problem: &Problem, target| Some(problem.predicates.get(target)?.table(Some(Label::Neg)).clone());
-    let has_same_negatives = |target| match (negatives(new, target), negatives(old, target)) {
-        (Some(new), Some(old)) => new.is_unchanged_from(&old),
+/// Whether all is as in `old`, but for rules of targets that no background rule calls.
+fn has_same_data(program: &Program, old: &Problem) -> bool {
+    let new = program.problem();
+    let has_same_examples = |target| match (new.predicates.get(target), old.predicates.get(target)) {
+        (Some(new), Some(old)) => [Label::Pos, Label::Neg]
+            .into_iter()
+            .all(|label| new.table(Some(label)).is_unchanged_from(old.table(Some(label)))),
         _ => false,
     };
     (&new.settings, &new.targets, &new.continuous) == (&old.settings, &old.targets, &old.continuous)
         && new.modes() == old.modes()
-        && new.predicates.len() == old.predicates.len()
-        && new.predicates.keys().all(|&pred| is_unchanged(old, new, pred))
-        && new.targets.iter().all(has_same_negatives)
+        && new.targets.iter().all(has_same_examples)
+        && program.affected_since(old).into_iter().all(|pred| program.is_target(pred))
 }
 
 struct Recorder<'a> {

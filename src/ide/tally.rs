@@ -32,21 +32,20 @@ impl Snapshot {
 impl Tally {
     fn new(snapshot: &Snapshot, target: Pred, earlier: Option<&Tally>) -> Option<Tally> {
         let (problem, examples) = (snapshot.problem(), snapshot.examples(target)?);
-        let set = |label: Label, program: &Program, rows: &Arc<Relation>| {
-            Some((rows.clone(), program.cached_coverage(target, label, rows, &snapshot.interrupt).ok()?))
+        let set = |label: Label, rows: &Arc<Relation>| {
+            Some((rows.clone(), snapshot.program().cached_coverage(target, label, rows, &snapshot.interrupt).ok()?))
         };
         let [positives, negatives] =
             [Label::TestPos, Label::TestNeg].map(|label| match problem.predicates.get(&target) {
                 Some(predicate) => predicate.table(Some(label)).relation().clone(),
                 None => Arc::new(Relation::new(target.arity)),
             });
-        let (held_out, on_new_cases) =
-            (examples.held_out(positives, negatives), snapshot.program().running_other_targets());
+        let held_out = examples.held_out(positives, negatives);
         let sets = [
-            set(Label::Pos, snapshot.program(), &examples.positives)?,
-            set(Label::Neg, snapshot.program(), &examples.negatives)?,
-            set(Label::TestPos, &on_new_cases, &held_out.positives)?,
-            set(Label::TestNeg, &on_new_cases, &held_out.negatives)?,
+            set(Label::Pos, &examples.positives)?,
+            set(Label::Neg, &examples.negatives)?,
+            set(Label::TestPos, &held_out.positives)?,
+            set(Label::TestNeg, &held_out.negatives)?,
         ];
         // The program hands back the very same coverage when nothing that it rests on has changed.
         let unaffected =

@@ -58,14 +58,17 @@ pub fn learn(program: &Program, targets: &[Pred], run: &Run) -> Vec<Theory> {
             let staying = predicate.rules.iter().filter(|rule| !(rule.learned && targets.contains(&pred)));
             calls.insert(pred, program.called_by(staying.flat_map(|rule| &rule.clause.body)));
         }
+        let mut program = program.clone();
         let learn_one = |(done, &target): (usize, &Pred)| {
             let progress = |fraction: f64, rules: usize| {
                 let message = format!("{target}: {rules} {} so far", if rules == 1 { "rule" } else { "rules" });
                 (run.progress)(Progress { target, fraction: (done as f64 + fraction) / targets.len() as f64, message });
             };
-            let setup =
-                Setup { program, bias, target, forbidden: &callers(&calls, target), interrupt, reads_outputs: false };
+            // A later target's rules are not known yet.
+            let forbidden = &[&callers(&calls, target), &targets[done + 1..]].concat();
+            let setup = Setup { program: &program, bias, target, forbidden, interrupt, reads_outputs: false };
             let theory = target::learn(setup, &search::Watch { progress: &progress, trace: run.trace });
+            program = program.with_theory(target, &Vec::from_iter(theory.rules.iter().map(|rule| rule.clause.clone())));
             calls
                 .entry(target)
                 .or_default()
@@ -78,10 +81,14 @@ pub fn learn(program: &Program, targets: &[Pred], run: &Run) -> Vec<Theory> {
 
 /// The other predicates that depend on `target`. Calling one from its rules would close a cycle.
 fn callers(calls: &OrderedMap<Pred, OrderedSet<Pred>>, target: Pred) -> Vec<Pred> {
+    let mut callers = OrderedMap::<Pred, Vec<Pred>>::default();
+    for (&caller, called) in calls {
+        called.iter().for_each(|&callee| callers.entry(callee).or_default().push(caller));
+    }
     let mut found = OrderedSet::from_iter([target]);
     let mut visited = 0;
-    while let Some(&callee) = found.get_index(visited) {
-        found.extend(calls.iter().filter(|(_, called)| called.contains(&callee)).map(|(&caller, _)| caller));
+    while let Some(callee) = found.get_index(visited) {
+        found.extend(callers.get(callee).into_iter().flatten());
         visited += 1;
     }
     found.into_iter().skip(1).collect()

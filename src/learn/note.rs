@@ -22,7 +22,7 @@ pub enum Note {
     /// The closed world of a target with classes.
     OtherClasses,
     InferredModes,
-    /// Another target's listed positives served as facts.
+    /// The rules call another target.
     UsesTarget(Pred),
     /// The rules end in cuts, so the first that applies decides the class.
     OrderedClasses,
@@ -111,7 +111,7 @@ impl Display for Note {
             }
             Note::OtherClasses => write!(f, "Each example with another class in place of its own is a negative."),
             Note::InferredModes => write!(f, "There are no body modes; they were inferred from the data."),
-            Note::UsesTarget(pred) => write!(f, "The listed positives of {pred} served as its facts."),
+            Note::UsesTarget(pred) => write!(f, "A call to {pred} finds what its rules derive."),
             Note::OrderedClasses => write!(f, "The first rule that applies decides the class."),
             Note::OtherOutputs => write!(
                 f,

@@ -207,11 +207,19 @@ fn classes_that_overlap_become_a_decision_list() {
 
 #[test]
 fn targets_may_use_each_other_but_form_no_cycle() {
-    let couples = lines(6, |k| format!("pos(wife(w{k}, h{k})). pos(husband(h{k}, w{k}))."));
-    let theories = learn_all(&couples);
-    assert_eq!(rules(&theories[0]), ["wife(A, B) :- husband(B, A)."]);
-    assert!(theories[0].notes.iter().any(|note| matches!(note, Note::UsesTarget(_))));
-    assert!(theories[1].rules.is_empty() && theories[1].notes.iter().any(|note| matches!(note, Note::WouldCycle(_))));
+    let people = lines(24, |k| {
+        let is_wife = k % 2 == 0 && k % 3 == 0;
+        let facts =
+            [(k % 2 == 0, "woman"), (k % 3 == 0, "wed")].map(|(holds, name)| if holds { name } else { "other" });
+        let label = label(is_wife);
+        format!("{}(p{k}). {}(p{k}). {label}(wife(p{k})). {label}(bride(p{k})).", facts[0], facts[1])
+    });
+    let modes = ":- modeh(wife(+p)). :- modeh(bride(+p)).
+        :- modeb(woman(+p)). :- modeb(wed(+p)). :- modeb(wife(+p)). :- modeb(bride(+p)).";
+    let theories = learn_all(&format!("{modes}\n{people}"));
+    assert!(!rules(&theories[0]).concat().contains("bride"));
+    assert_eq!(rules(&theories[1]), ["bride(A) :- wife(A)."]);
+    assert!(theories[1].notes.iter().any(|note| matches!(note, Note::UsesTarget(_))));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use fixedbitset::FixedBitSet;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
-use super::change::{has_same_limits, has_same_rules, is_unchanged};
+use super::change::has_same_limits;
 use super::compile::cuts;
 use super::coverage::add_new;
 use super::{Coverage, Covered, Interrupt, Interruption, Program};
@@ -20,7 +20,6 @@ pub(super) struct Coverages(Mutex<FxHashMap<(Pred, Label), Kept>>);
 #[derive(Clone)]
 struct Kept {
     problem: Arc<Problem>,
-    ran_other_targets: bool,
     clauses: Arc<[Clause]>,
     examples: Arc<Relation>,
     coverage: Arc<Coverage>,
@@ -36,7 +35,7 @@ impl Program {
         interrupt: &Interrupt,
     ) -> Result<Arc<Coverage>, Interruption> {
         let (clauses, known) = (self.clauses(target), self.coverages.0.lock().get(&(target, kind)).cloned());
-        let coverage = match known.filter(|kept| kept.ran_other_targets == self.runs_other_targets()) {
+        let coverage = match known {
             Some(kept) if Arc::ptr_eq(&kept.problem, self.problem()) && Arc::ptr_eq(&kept.examples, examples) => {
                 return Ok(kept.coverage);
             }
@@ -45,7 +44,6 @@ impl Program {
         };
         let kept = Kept {
             problem: self.problem().clone(),
-            ran_other_targets: self.runs_other_targets(),
             clauses: clauses.into_iter().cloned().collect(),
             examples: examples.clone(),
             coverage: coverage.clone(),
@@ -64,7 +62,7 @@ impl Program {
         interrupt: &Interrupt,
     ) -> Result<Arc<Coverage>, Interruption> {
         let (clauses, edit) = (self.clauses(target), Edit::between(&kept.examples, examples));
-        let mut sources = self.unaffected(target, &clauses, kept);
+        let mut sources = self.unaffected(&clauses, kept);
         if edit.is_none() && sources.len() == kept.clauses.len() && (0..sources.len()).all(|at| sources[at] == Some(at))
         {
             return Ok(kept.coverage.clone());
@@ -100,25 +98,17 @@ impl Program {
     }
 
     /// For each clause, its position in the kept theory, if nothing that it depends on has changed.
-    fn unaffected(&self, target: Pred, clauses: &[&Clause], kept: &Kept) -> Vec<Option<usize>> {
+    fn unaffected(&self, clauses: &[&Clause], kept: &Kept) -> Vec<Option<usize>> {
         let (old, new) = (&*kept.problem, &**self.problem());
-        let has_same_theory = |pred| {
-            old.predicates.get(&pred).zip(new.predicates.get(&pred)).is_some_and(|(old, new)| has_same_rules(old, new))
-        };
+        let affected = self.affected_since(old);
         let is_same = clauses.iter().copied().eq(kept.clauses.iter());
         let has_cuts = clauses.iter().copied().chain(kept.clauses.iter()).any(|clause| clause.body.iter().any(cuts));
         let positions: FxHashMap<&Clause, usize> = kept.clauses.iter().zip(0..).collect();
         let source = |(position, &clause): (usize, &&Clause)| {
-            let rests_on = self.below(self.called_by(&clause.body), true);
-            let is_steady = |&pred: &Pred| {
-                let is_opaque = self.clauses(pred).iter().any(|clause| self.calls_unknown(&clause.body));
-                let has_same_clauses = !self.is_target(pred) || has_same_theory(pred);
-                !is_opaque && has_same_clauses && (pred == target || is_unchanged(old, new, pred))
-            };
             let is_kept = (is_same || !has_cuts)
                 && has_same_limits(old, new)
                 && !self.calls_unknown(&clause.body)
-                && rests_on.iter().all(is_steady);
+                && self.called_by(&clause.body).is_disjoint(&affected);
             if is_same { Some(position) } else { positions.get(clause).copied() }.filter(|_| is_kept)
         };
         clauses.iter().enumerate().map(source).collect()

@@ -10,13 +10,10 @@ use super::prover::Outcome;
 use super::{Interrupt, Interruption, Program, Prover, Stuck, Verdict};
 use crate::data::{Clause, Pred, Relation, Term};
 
-/// Examples are proved in batches that depend only on their number, so that what one proof leaves for the
-/// next is the same on any number of threads.
+/// One proof leaves tables for the next, which may then end within its budget. So examples are proved in the
+/// standard order, in batches that depend only on their number: neither a file's order nor the threads matter.
 const MIN_BATCH: usize = 2048;
 const MAX_BATCHES: usize = 32;
-/// Once a rule has run out of steps this often in a batch, each further time halves its budget.
-const PATIENCE: u32 = 3;
-const MAX_HALVINGS: u32 = 10;
 
 /// Sets of examples, by their positions.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -53,7 +50,9 @@ impl Covered {
             Verdict::Failed => {}
             Verdict::Unknown(stuck) => {
                 self.unknown.insert(example);
-                self.stuck.get_or_insert((example, stuck));
+                if self.stuck.is_none_or(|(first, _)| example < first) {
+                    self.stuck = Some((example, stuck));
+                }
             }
         }
     }
@@ -141,16 +140,20 @@ impl Program {
                 )),
             }
         }
-        let (len, size) = (examples.len(), examples.len().div_ceil(MAX_BATCHES).max(MIN_BATCH));
-        let batch = |number: usize| {
-            let wanted = (number * size..len.min((number + 1) * size)).filter(|&at| among.is_none_or(|set| set[at]));
-            trial.run(self.prover(interrupt), wanted.map(|example| (example, examples.row(example))))
+        let len = examples.len();
+        let mut wanted: Vec<usize> = (0..len).filter(|&at| among.is_none_or(|set| set[at])).collect();
+        let batch = |positions: &[usize]| {
+            trial.run(self.prover(interrupt), positions.iter().map(|&example| (example, examples.row(example))))
         };
         // One batch does not wake the thread pool.
-        let batches: Result<Vec<_>, _> = if len <= size {
-            [batch(0)].into_iter().collect()
+        let batches: Result<Vec<_>, _> = if clauses.is_empty() {
+            Ok(Vec::new())
+        } else if wanted.len() <= MIN_BATCH {
+            wanted.sort_by_key(|&at| examples.row(at));
+            [batch(&wanted)].into_iter().collect()
         } else {
-            (0..len.div_ceil(size)).into_par_iter().map(batch).collect()
+            wanted.par_sort_by_key(|&at| examples.row(at));
+            wanted.par_chunks(wanted.len().div_ceil(MAX_BATCHES).max(MIN_BATCH)).map(batch).collect()
         };
         let rules = vec![Covered::new(len); if tries_all { clauses.len() } else { 0 }];
         let mut coverage = Coverage { theory: Covered::new(len), rules, tabled: Vec::new() };
@@ -176,16 +179,14 @@ impl<'a> Trial<'a> {
         examples: impl Iterator<Item = (usize, &'r [Term])>,
     ) -> Result<(Vec<Finding>, Vec<Pred>), Interruption> {
         prover.keeps_tabling = true;
-        let steps = prover.machine.heap.budget.steps;
-        let (mut findings, mut tabled, mut exhausted) = (Vec::new(), Vec::new(), vec![0u32; self.rules.len()]);
+        let (mut findings, mut tabled) = (Vec::new(), Vec::new());
         for (example, row) in examples {
             let mut reachable = usize::MAX;
-            for ((position, clause, code), exhausted) in self.rules.iter().zip(&mut exhausted) {
-                prover.set_steps(steps >> exhausted.saturating_sub(PATIENCE).min(MAX_HALVINGS));
+            for (position, clause, code) in &self.rules {
                 let Outcome { verdict, commits } = prover.test(clause, code, row);
                 match verdict {
                     Verdict::Unknown(Stuck::Interrupted(why)) => return Err(why),
-                    Verdict::Unknown(stuck) => *exhausted += u32::from(matches!(stuck, Stuck::Budget | Stuck::Memory)),
+                    Verdict::Unknown(_) => {}
                     _ => add_new(&mut tabled, prover.tabled()),
                 }
                 if verdict != Verdict::Failed {

@@ -1,64 +1,76 @@
 //! Turns finite predicates into facts.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use super::change::is_unchanged;
+use parking_lot::Mutex;
+
 use super::heap::Cells;
 use super::machine::Machine;
 use super::stuck::Run;
 use super::{Interrupt, Program, Stuck};
-use crate::data::{Label, OrderedSet, Pred, Relation, Term};
-use crate::problem::Predicate;
+use crate::data::{OrderedSet, Pred, Relation, Term};
 
 /// Listing a predicate may take a few proofs' steps, and this many for each fact that it rests on.
 const STEPS_PER_FACT: u64 = 32;
 const PROOFS: u64 = 4;
+/// How often a thread that waits for another's listing looks whether it is still wanted.
+const WAKE: Duration = Duration::from_millis(10);
+
+/// Empty until the predicate has been tried.
+pub(super) type Listing = Mutex<Option<Listed>>;
 
 #[derive(Clone)]
-pub(super) struct Materialised {
-    /// `None` if it must be called on demand.
-    relation: Option<Arc<Relation>>,
-    /// Every predicate that it can call, itself too.
-    rests_on: Arc<OrderedSet<Pred>>,
+pub(super) enum Listed {
+    Rows(Arc<Relation>),
+    OnDemand,
 }
 
 impl Program {
     /// A predicate's facts: those in the files, or all that its rules give if they are finite and the same
-    /// however it is called. A target's are its listed positives, and an undefined predicate has none.
-    /// `None` for one that must be called on demand.
+    /// however it is called. So a target's are what its rules derive, and an undefined predicate has none.
+    /// `None` for one that must be called on demand, and if interrupted.
     pub fn relation(&self, pred: Pred, interrupt: &Interrupt) -> Option<Arc<Relation>> {
         let Some(slot) = self.position(pred).filter(|_| self.defines(pred)) else {
             let is_undefined = !super::is_builtin(pred) && !super::is_unsupported(pred);
             return is_undefined.then(|| Arc::new(Relation::new(pred.arity)));
         };
         let predicate = &self.problem().predicates[slot];
-        if self.is_target(pred) {
-            return (!self.runs_other_targets()).then(|| predicate.table(Some(Label::Pos)).relation().clone());
-        }
-        if predicate.rules.is_empty() {
+        if predicate.rules.is_empty() && !self.is_target(pred) {
             return Some(predicate.facts.relation().clone());
         }
-        if self.runs_other_targets() && self.below([pred], false).iter().any(|&pred| self.is_target(pred)) {
+        if !self.is_finite(pred) {
             return None;
         }
-        let mut known = self.slot(slot).materialised.lock();
+        let mut known = loop {
+            match self.listing(slot).try_lock_for(WAKE) {
+                Some(known) => break known,
+                None => interrupt.check().ok()?,
+            }
+        };
         if known.is_none() {
-            let rests_on = self.below([pred], false);
-            let relation = match self.is_finite(pred, &rests_on).then(|| self.list(pred, interrupt)) {
-                Some(Err(Stuck::Interrupted(_))) => return None,
-                listed => listed.and_then(Result::ok).map(Arc::new),
+            interrupt.check().ok()?;
+            *known = match self.list(pred, interrupt) {
+                Ok(rows) => Some(Listed::Rows(Arc::new(rows))),
+                Err(Stuck::Interrupted(_)) => None,
+                Err(_) => Some(Listed::OnDemand),
             };
-            *known = Some(Materialised { relation, rests_on: Arc::new(rests_on) });
         }
-        known.as_ref()?.relation.clone()
+        match known.as_ref()? {
+            Listed::Rows(rows) => Some(rows.clone()),
+            Listed::OnDemand => None,
+        }
     }
 
     /// The distinct answers of a call with no argument bound.
     pub fn list(&self, pred: Pred, interrupt: &Interrupt) -> Result<Relation, Stuck> {
-        let rests_on = self.below([pred], true);
         let problem = self.problem();
-        let size = |predicate: &Predicate| predicate.facts.len() + predicate.table(Some(Label::Pos)).len();
-        let facts: usize = rests_on.iter().filter_map(|pred| problem.predicates.get(pred)).map(size).sum();
+        let fact_count = |pred: Pred| match problem.predicates.get(&pred) {
+            Some(_) if self.is_target(pred) => self.clauses(pred).len(),
+            Some(predicate) => predicate.facts.len(),
+            None => 0,
+        };
+        let facts: usize = self.below([pred]).into_iter().map(fact_count).sum();
         let mut prover = self.prover(interrupt);
         prover.set_steps(
             problem.settings.proof_steps.saturating_mul(PROOFS).saturating_add(facts as u64 * STEPS_PER_FACT),
@@ -76,16 +88,28 @@ impl Program {
         Ok(Relation::from_rows(pred.arity, rows))
     }
 
+    /// Takes over the listings of `previous` that rest on nothing that has changed.
     pub(super) fn keep_materialised(&self, previous: &Program) {
-        let (old, new) = (previous.problem(), self.problem());
-        for (earlier, (pred, _)) in old.predicates.iter().enumerate().filter(|(_, (_, old))| !old.rules.is_empty()) {
+        let mut listed = Vec::new();
+        for (earlier, &pred) in previous.problem().predicates.keys().enumerate() {
             // One that another thread is still listing is not waited for.
-            let kept = previous.slot(earlier).materialised.try_lock().and_then(|known| known.clone());
-            if let (Some(kept), Some(slot)) = (kept, self.position(*pred))
-                && kept.rests_on.iter().all(|&pred| is_unchanged(old, new, pred))
-            {
-                kept.rests_on.iter().filter(|&&pred| previous.has_looped(pred)).for_each(|&pred| self.note_loop(pred));
-                *self.slot(slot).materialised.lock() = Some(kept);
+            if let Some(kept) = previous.slot(earlier).listing.try_lock().and_then(|known| known.clone()) {
+                listed.push((pred, kept));
+            }
+        }
+        if listed.is_empty() {
+            return;
+        }
+        let affected = self.affected_since(previous.problem());
+        listed.retain(|(pred, _)| !affected.contains(pred));
+        for pred in self.below(listed.iter().map(|&(pred, _)| pred)) {
+            if previous.has_looped(pred) {
+                self.note_loop(pred);
+            }
+        }
+        for (pred, kept) in listed {
+            if let Some(slot) = self.position(pred) {
+                *self.slot(slot).listing.lock() = Some(kept);
             }
         }
     }

@@ -24,7 +24,6 @@ mod why_not;
 
 pub use analysis::{Loop, UnboundInput};
 pub use builtins::{builtins, goal_arguments, is_builtin, is_unsupported};
-pub use change::is_unchanged;
 pub use compile::cuts;
 pub use coverage::{Coverage, Covered};
 pub use interrupt::{Interrupt, Interruption};

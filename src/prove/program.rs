@@ -5,16 +5,17 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
-use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
 
+use super::analysis::{CallGraph, Calls};
 use super::builtins::is_control;
 use super::cache::Coverages;
 use super::compile::{Callee, Code, Part, Procedure, Tabling};
-use super::materialise::Materialised;
-use crate::data::{Clause, Label, Pattern, Pred, Relation, Term};
+use super::materialise::Listing;
+use crate::data::{Clause, OrderedSet, Pattern, Pred, Relation, Term};
 use crate::problem::{Predicate, Problem};
 
-/// Cheap to make and to clone.
+/// Cheap to make and to clone. A call to a target runs its rules, and never sees its examples.
 #[derive(Clone)]
 pub struct Program {
     problem: Arc<Problem>,
@@ -22,28 +23,32 @@ pub struct Program {
     slots: Arc<[Slot]>,
     /// The slots that [`Program::with_theory`] replaced.
     theories: Vec<(usize, Arc<Slot>)>,
-    runs_other_targets: bool,
+    derived: Arc<Derived>,
     /// Shared with the programs of earlier snapshots.
     pub(super) coverages: Arc<Coverages>,
 }
 
+/// What follows from one predicate's own clauses.
 #[derive(Default)]
 pub(super) struct Slot {
     is_target: bool,
     theory: Option<Vec<Clause>>,
-    /// By [`Role`].
-    procedures: [OnceLock<Box<Procedure>>; 3],
-    pub materialised: Mutex<Option<Materialised>>,
+    procedure: OnceLock<Box<Procedure>>,
+    pub calls: OnceLock<Calls>,
+    /// Holds for every program in which it reaches no replaced theory.
+    pub listing: Listing,
     /// Whether some proof ended only because this was tabled.
     has_looped: AtomicBool,
 }
 
-/// What a call to a predicate finds.
-#[derive(Clone, Copy)]
-enum Role {
-    Clauses,
-    Positives,
-    Both,
+/// What follows from all the clauses together, and so is worked out again for each replaced theory.
+#[derive(Default)]
+struct Derived {
+    call_graph: OnceLock<CallGraph>,
+    stalled_calls: OnceLock<CallGraph>,
+    unlistable: OnceLock<OrderedSet<Pred>>,
+    /// The predicates that reach a replaced theory, each with its own listing.
+    listings: OnceLock<FxHashMap<Pred, Listing>>,
 }
 
 impl Program {
@@ -53,9 +58,13 @@ impl Program {
         for slot in problem.targets.iter().filter_map(|target| problem.predicates.get_index_of(target)) {
             slots[slot].is_target = true;
         }
-        let coverages = previous.map(|previous| previous.coverages.clone()).unwrap_or_default();
+        // What a replaced theory proves says nothing about the problem's own rules.
+        let coverages = previous
+            .filter(|previous| previous.theories.is_empty())
+            .map(|previous| previous.coverages.clone())
+            .unwrap_or_default();
         let program =
-            Program { problem, slots: slots.into(), theories: Vec::new(), runs_other_targets: false, coverages };
+            Program { problem, slots: slots.into(), theories: Vec::new(), derived: Arc::default(), coverages };
         if let Some(previous) = previous {
             program.keep_materialised(previous);
         }
@@ -70,7 +79,7 @@ impl Program {
         &self.problem
     }
 
-    /// This program with `clauses` as the whole of the target's theory.
+    /// This program with `clauses` as the whole of the target's theory. Whatever calls the target sees them.
     pub fn with_theory(&self, target: Pred, clauses: &[Clause]) -> Program {
         let Some(slot) = self.position(target).filter(|&slot| self.slots[slot].is_target) else {
             let mut problem = Problem::clone(&self.problem);
@@ -79,17 +88,12 @@ impl Program {
             let Program { problem, slots, .. } = Program::new(Arc::new(problem), None);
             return Program { problem, slots, ..self.clone() }.with_theory(target, clauses);
         };
-        let mut program = Program { coverages: Arc::default(), ..self.clone() };
+        let mut program = Program { coverages: Arc::default(), derived: Arc::default(), ..self.clone() };
         program.theories.retain(|&(other, _)| other != slot);
         program
             .theories
             .push((slot, Arc::new(Slot { is_target: true, theory: Some(clauses.into()), ..Slot::default() })));
         program
-    }
-
-    /// For new cases: a call to another target finds what its theory proves, as well as its listed positives.
-    pub fn running_other_targets(&self) -> Program {
-        Program { runs_other_targets: true, ..self.clone() }
     }
 
     /// A target's theory, or a background predicate's clauses other than ground facts.
@@ -109,8 +113,32 @@ impl Program {
         self.defined_slot(pred).is_some()
     }
 
-    pub(super) fn runs_other_targets(&self) -> bool {
-        self.runs_other_targets
+    pub(super) fn call_graph(&self) -> &CallGraph {
+        self.derived.call_graph.get_or_init(|| {
+            let callers = self.problem.predicates.keys();
+            CallGraph::new(callers.flat_map(|&pred| self.callees(pred).iter().map(move |&callee| (pred, callee))))
+        })
+    }
+
+    pub(super) fn stalled_calls(&self) -> &CallGraph {
+        self.derived.stalled_calls.get_or_init(|| self.find_stalled_calls())
+    }
+
+    pub(super) fn is_finite(&self, pred: Pred) -> bool {
+        !self.derived.unlistable.get_or_init(|| self.find_unlistable()).contains(&pred)
+    }
+
+    /// Where the rows of the predicate at `position` are kept, once its rules have been run.
+    pub(super) fn listing(&self, position: usize) -> &Listing {
+        let own = self.derived.listings.get_or_init(|| {
+            let replaced = self.theories.iter().map(|&(slot, _)| self.pred_at(slot));
+            self.above(replaced).into_iter().map(|pred| (pred, Listing::default())).collect()
+        });
+        own.get(&self.pred_at(position)).unwrap_or(&self.slots[position].listing)
+    }
+
+    fn pred_at(&self, position: usize) -> Pred {
+        self.problem.predicates.keys()[position]
     }
 
     pub(super) fn has_looped(&self, pred: Pred) -> bool {
@@ -141,27 +169,14 @@ impl Program {
         self.theories.iter().find(|(replaced, _)| *replaced == slot).map_or(&self.slots[slot], |(_, theory)| theory)
     }
 
-    /// What a call finds while `subject` is being proved.
     #[inline]
-    pub(super) fn procedure(&self, position: usize, subject: Option<Pred>) -> &Procedure {
-        let slot = self.slot(position);
-        let entry = || self.problem.predicates.get_index(position).expect("a slot is a predicate's position");
-        let role = match () {
-            _ if !slot.is_target || subject == Some(*entry().0) => Role::Clauses,
-            _ if self.runs_other_targets => Role::Both,
-            _ => Role::Positives,
-        };
-        slot.procedures[role as usize].get_or_init(|| Box::new(self.compile(*entry().0, entry().1, role)))
+    pub(super) fn procedure(&self, position: usize) -> &Procedure {
+        self.slot(position).procedure.get_or_init(|| Box::new(self.compile(position)))
     }
 
-    fn compile(&self, pred: Pred, predicate: &Predicate, role: Role) -> Procedure {
-        let mut parts = Vec::new();
-        if !matches!(role, Role::Clauses) {
-            parts.push(Part::Facts(predicate.table(Some(Label::Pos)).relation().clone()));
-        }
-        if !matches!(role, Role::Positives) {
-            parts.extend(if self.is_target(pred) { self.theory_parts(pred) } else { self.background_parts(predicate) });
-        }
+    fn compile(&self, position: usize) -> Procedure {
+        let (pred, predicate) = (self.pred_at(position), &self.problem.predicates[position]);
+        let parts = if self.is_target(pred) { self.theory_parts(pred) } else { self.background_parts(predicate) };
         let tabling = match parts.iter().any(|part| matches!(part, Part::Rule(_))) {
             false => Tabling::Never,
             true if predicate.tabled => Tabling::Always,

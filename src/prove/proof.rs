@@ -26,8 +26,6 @@ pub enum Support {
     /// A position in [`Program::clauses`] of the goal's predicate.
     Rule(usize),
     Fact,
-    /// Another target's listed positive.
-    Positive,
     /// A built-in, or a control construct such as `\+`.
     Builtin,
     /// Proved by rules, which are left out to keep the proof short.
@@ -50,7 +48,7 @@ impl Program {
     /// `None` if the goal has no proof.
     pub fn proof(&self, pred: Pred, row: &[Term], interrupt: &Interrupt) -> Result<Option<Proof>, Stuck> {
         let goal = Goal::ground(pred.name, row);
-        let mut search = Search { program: self, subject: pred, interrupt, open: Vec::new(), goals_left: MAX_GOALS };
+        let mut search = Search { program: self, interrupt, open: Vec::new(), goals_left: MAX_GOALS };
         match self.prover(interrupt).proves(pred, row) {
             Verdict::Failed => Ok(None),
             Verdict::Proved => Ok(Some(search.explain(&goal).unwrap_or_else(|| leaf(&goal, Support::Omitted)))),
@@ -62,14 +60,13 @@ impl Program {
     /// The values of a clause's variables in its first solutions for `call`, and whether it ran a cut.
     pub(super) fn solve_clause(
         &self,
-        subject: Pred,
         clause: &Clause,
         call: &Goal,
         limit: usize,
         interrupt: &Interrupt,
     ) -> Result<(Vec<Vec<Pattern>>, bool), Stuck> {
         let code = Code::new(clause, &|pred| self.resolve(pred));
-        self.prover(interrupt).solutions(subject, (clause, &code), call, limit)
+        self.prover(interrupt).solutions((clause, &code), call, limit)
     }
 }
 
@@ -83,7 +80,6 @@ fn leaf(goal: &Goal, by: Support) -> Proof {
 
 struct Search<'a> {
     program: &'a Program,
-    subject: Pred,
     interrupt: &'a Interrupt,
     /// The goals being explained, none of which may support itself.
     open: Vec<Goal>,
@@ -98,11 +94,8 @@ impl Search<'_> {
             return Some(leaf(goal, Support::Builtin));
         };
         let row: Option<Vec<Term>> = goal.args.iter().map(Pattern::as_ground).collect();
-        let is_other_target = program.is_target(pred) && pred != self.subject;
-        let listed = predicate.table(is_other_target.then_some(crate::data::Label::Pos));
-        let has_rules = !program.clauses(pred).is_empty() && (!is_other_target || program.runs_other_targets());
-        if !has_rules || row.is_some_and(|row| listed.relation().contains(&row)) {
-            return Some(leaf(goal, if is_other_target { Support::Positive } else { Support::Fact }));
+        if program.clauses(pred).is_empty() || row.is_some_and(|row| predicate.facts.relation().contains(&row)) {
+            return Some(leaf(goal, Support::Fact));
         }
         if self.open.contains(goal) {
             return None;
@@ -126,9 +119,7 @@ impl Search<'_> {
         let mut is_circular = false;
         for (rule, clause) in clauses {
             for (tried, limit) in [(0, 1), (1, MAX_SOLUTIONS)] {
-                let Ok((solutions, has_cut)) =
-                    self.program.solve_clause(self.subject, clause, goal, limit, self.interrupt)
-                else {
+                let Ok((solutions, has_cut)) = self.program.solve_clause(clause, goal, limit, self.interrupt) else {
                     break;
                 };
                 for values in solutions.iter().skip(tried) {

@@ -63,7 +63,7 @@ impl<'p> Prover<'p> {
         }
         let has_outputs = bindings.iter().zip(&is_wanted).any(|(binding, &wanted)| wanted && binding.is_none());
         let limit = if has_outputs { limit } else { limit.min(1) };
-        let mut answers = self.attempt(self.subject_of(goal), |machine| {
+        let mut answers = self.attempt(goal.pred(), |machine| {
             let vars = machine.heap.variables(bindings.len());
             for (cell, binding) in machine.heap.cells.iter_mut().zip(bindings) {
                 *cell = binding.map_or(*cell, Cell::Term);
@@ -90,15 +90,6 @@ impl<'p> Prover<'p> {
         Ok(answers)
     }
 
-    /// A question about new cases, such as `p(X), q(X)`, is about the first target that it names.
-    fn subject_of(&self, goal: &Goal) -> Pred {
-        let (program, mut target) = (self.machine.program, None);
-        if program.runs_other_targets() {
-            program.each_call(goal, &mut |pred| target = target.or(pred.filter(|&pred| program.is_target(pred))));
-        }
-        target.unwrap_or(goal.pred())
-    }
-
     /// Runs a ground query. For a target that runs its theory, and never looks among its own positives.
     pub fn proves(&mut self, pred: Pred, row: &[Term]) -> Verdict {
         let callee = self.machine.program.resolve(pred);
@@ -119,18 +110,17 @@ impl<'p> Prover<'p> {
         Outcome { verdict: proved.into(), commits }
     }
 
-    /// The values of a clause's variables in each of its first solutions for `call`, while `subject` is being
-    /// proved. If there is none, also whether it ran a cut.
+    /// The values of a clause's variables in each of its first solutions for `call`.
+    /// If there is none, also whether it ran a cut.
     pub(super) fn solutions(
         &mut self,
-        subject: Pred,
         (clause, code): (&Clause, &'p Code),
         call: &Goal,
         limit: usize,
     ) -> Result<(Vec<Vec<Pattern>>, bool), Stuck> {
         let mut var_count = 0;
         call.each_var(&mut |var| var_count = var_count.max(var + 1));
-        self.attempt(subject, |machine| {
+        self.attempt(call.pred(), |machine| {
             let call_vars = machine.heap.variables(var_count);
             let args = machine.heap.build_all(&call.args, call_vars.start);
             let vars = Cells { start: machine.heap.cells.len() as u32, len: clause.var_count as u32 };
@@ -151,14 +141,13 @@ impl<'p> Prover<'p> {
         mut query: impl FnMut(&mut Machine<'p>) -> Run<T>,
     ) -> Result<T, Stuck> {
         let (program, machine) = (self.machine.program, &mut self.machine);
-        let subject = program.problem().targets.contains(&pred).then_some(pred);
         if !self.keeps_tabling {
             machine.tabled.clear();
         }
         machine.watches_for_loops = true;
         let (mut has_looped, mut has_widened) = (!machine.tabled.is_empty(), false);
         loop {
-            machine.reset(subject);
+            machine.reset();
             match query(machine) {
                 Ok(result) => {
                     machine.tables_used().iter().for_each(|&pred| program.note_loop(pred));

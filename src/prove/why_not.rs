@@ -24,15 +24,15 @@ pub struct WhyNot {
 impl Program {
     /// For a goal with no proof. `None` if no rule's head matches it.
     pub fn why_not(&self, pred: Pred, row: &[Term], interrupt: &Interrupt) -> Option<WhyNot> {
-        self.closest(pred, &mut vec![Goal::ground(pred.name, row)], interrupt)
+        self.closest(&mut vec![Goal::ground(pred.name, row)], interrupt)
     }
 
     /// Explains the last of the `open` goals.
-    fn closest(&self, subject: Pred, open: &mut Vec<Goal>, interrupt: &Interrupt) -> Option<WhyNot> {
+    fn closest(&self, open: &mut Vec<Goal>, interrupt: &Interrupt) -> Option<WhyNot> {
         let goal = open.last()?.clone();
         let mut best: Option<(f64, WhyNot)> = None;
         for (rule, clause) in self.clauses(goal.pred()).into_iter().enumerate() {
-            let Some((failure, has_cut)) = self.failure(subject, rule, clause, &goal, interrupt) else { continue };
+            let Some((failure, has_cut)) = self.failure(rule, clause, &goal, interrupt) else { continue };
             // The share of the body that holds, and on a tie the shorter body. A cut settles the matter.
             let closeness = (failure.held.len() as f64 + 0.001) / clause.body.len() as f64;
             if has_cut || best.as_ref().is_none_or(|(best, _)| closeness > *best) {
@@ -43,27 +43,18 @@ impl Program {
             }
         }
         let (_, mut failure) = best?;
-        let callee = failure.failed.pred();
-        let runs_rules = callee == subject || !self.is_target(callee) || self.runs_other_targets();
-        if runs_rules && failure.stuck.is_none() && open.len() < MAX_DEPTH && !open.contains(&failure.failed) {
+        if failure.stuck.is_none() && open.len() < MAX_DEPTH && !open.contains(&failure.failed) {
             open.push(failure.failed.clone());
-            failure.cause = self.closest(subject, open, interrupt).map(Box::new);
+            failure.cause = self.closest(open, interrupt).map(Box::new);
         }
         Some(failure)
     }
 
     /// Where one clause fails, and whether it cuts first. `None` if its head does not match, or it succeeds.
-    fn failure(
-        &self,
-        subject: Pred,
-        rule: usize,
-        clause: &Clause,
-        goal: &Goal,
-        interrupt: &Interrupt,
-    ) -> Option<(WhyNot, bool)> {
+    fn failure(&self, rule: usize, clause: &Clause, goal: &Goal, interrupt: &Interrupt) -> Option<(WhyNot, bool)> {
         let solve = |length: usize| {
             let prefix = Clause { body: clause.body[..length].to_vec(), ..clause.clone() };
-            self.solve_clause(subject, &prefix, goal, 1, interrupt).map(|(mut solutions, cut)| (solutions.pop(), cut))
+            self.solve_clause(&prefix, goal, 1, interrupt).map(|(mut solutions, cut)| (solutions.pop(), cut))
         };
         let (mut values, mut has_cut) = (solve(0).ok()?.0?, false);
         for position in 0..clause.body.len() {

@@ -47,7 +47,7 @@ fn builtins_give_the_same_answers() {
 fn every_builtin_is_compared_and_documented() {
     let (source, names) = queries();
     let program = Program::from_text(&source);
-    let called = program.below(names.iter().map(|name| Pred::new(name, 1)), true);
+    let called = program.below(names.iter().map(|name| Pred::new(name, 1)));
     let is_compared = |pred: &Pred| called.iter().any(|other| other.name == pred.name);
     assert_eq!(builtins().into_iter().filter(|pred| !is_compared(pred)).collect_vec(), []);
     let manual = include_str!("../../docs/background.md").replace("\\|", "|");

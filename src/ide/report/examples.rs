@@ -47,7 +47,7 @@ pub(super) fn list(
     interrupt: &Interrupt,
 ) -> Result<Vec<Example>, Interruption> {
     let (program, labels) = match is_held_out {
-        true => (&subject.held_out.running_other_targets(), [Label::TestPos, Label::TestNeg]),
+        true => (subject.held_out, [Label::TestPos, Label::TestNeg]),
         false => (subject.program, [Label::Pos, Label::Neg]),
     };
     let (pred, problem) = (evaluation.target, program.problem());

@@ -19,7 +19,7 @@ const CLAUSES_KEPT: usize = 256;
 /// The highest gain first. Empty unless a new goal of a theory rule starts at the cursor.
 pub(in crate::ide) fn next_literals(snapshot: &Snapshot, cursor: &Cursor) -> Vec<Completion> {
     let Some((clause, names)) = clause_before(snapshot, cursor) else { return Vec::new() };
-    let (interrupt, memo) = (snapshot.interrupt.within(PATIENCE), &snapshot.analysis.data.next_literals);
+    let (interrupt, memo) = (snapshot.interrupt.within(PATIENCE), &snapshot.analysis.next_literals);
     memo.trim(CLAUSES_KEPT);
     let candidates =
         memo.get(clause.clone(), &interrupt, || Some(learn::next_literals(snapshot.program(), &clause, &interrupt)));

@@ -16,7 +16,7 @@ const RULES: usize = 8;
 /// In Markdown. `None` if interrupted.
 pub(super) fn of_example(snapshot: &Snapshot, pred: Pred, label: Label, row: &[Term]) -> Option<String> {
     let (interrupt, rules) = (&snapshot.interrupt, snapshot.problem().rules(pred));
-    let program = if label.is_held_out() { &snapshot.program().running_other_targets() } else { snapshot.program() };
+    let program = snapshot.program();
     let kind = label.in_words();
     if !program.is_target(pred) {
         return Some(format!("This {kind} example is not used, since {} is not a target.", code(pred)));
@@ -56,7 +56,6 @@ pub fn proof_text(proof: &Proof) -> String {
     let lines = steps.iter().take(STEPS).map(|&(depth, step)| {
         let note = match step.by {
             Support::Rule(_) | Support::Fact | Support::Builtin => "",
-            Support::Positive => "  % a listed positive",
             Support::Omitted => "  % by further rules",
         };
         format!("{}{}{note}", "  ".repeat(depth), filled(&step.goal))

@@ -34,11 +34,11 @@ pub(super) fn schemas<'a>(setup: &Setup<'a>) -> Vec<Schema<'a>> {
     schemas.filter(|schema| !matches!(&schema.source, Source::Facts(rows) if rows.is_empty())).collect()
 }
 
-/// A target's listed positives serve as its facts.
+/// A recursive call is looked up among the listed positives.
 pub(super) fn source<'a>(setup: &Setup<'a>, template: &Goal) -> Source<'a> {
     let (problem, pred) = (setup.program.problem(), template.pred());
     let rows = match problem.predicates.get(&pred) {
-        Some(target) if problem.targets.contains(&pred) => Some(target.table(Some(Label::Pos)).relation().clone()),
+        Some(target) if pred == setup.target => Some(target.table(Some(Label::Pos)).relation().clone()),
         _ => setup.program.relation(pred, setup.interrupt),
     };
     match rows {

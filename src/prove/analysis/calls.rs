@@ -3,6 +3,13 @@
 use crate::data::{Goal, OrderedSet, Pattern, Pred};
 use crate::prove::{Program, goal_arguments};
 
+/// What one predicate's rules call.
+pub(in crate::prove) struct Calls {
+    callees: Vec<Pred>,
+    /// Whether one calls a variable, and so might reach any predicate.
+    is_opaque: bool,
+}
+
 impl Program {
     /// Visits the predicate of a goal, then those of the goals inside it, as under `\+` or `findall/3`.
     /// `None` stands for a goal that is only known at run time.
@@ -43,34 +50,56 @@ impl Program {
         is_unknown
     }
 
-    fn callees(&self, pred: Pred) -> OrderedSet<Pred> {
-        self.called_by(self.clauses(pred).into_iter().flat_map(|clause| &clause.body))
+    fn calls(&self, pred: Pred) -> Option<&Calls> {
+        let calls = self.slot(self.position(pred)?).calls.get_or_init(|| {
+            let clauses = self.clauses(pred);
+            let callees = self.called_by(clauses.iter().flat_map(|clause| &clause.body));
+            let is_opaque = clauses.iter().any(|clause| self.calls_unknown(&clause.body));
+            Calls { callees: callees.into_iter().collect(), is_opaque }
+        });
+        Some(calls)
+    }
+
+    /// The predicates that `pred`'s own rules name.
+    pub fn callees(&self, pred: Pred) -> &[Pred] {
+        self.calls(pred).map_or(&[], |calls| &calls.callees)
     }
 
     /// The roots and every predicate that they can reach.
-    pub fn below(&self, roots: impl IntoIterator<Item = Pred>, through_targets: bool) -> OrderedSet<Pred> {
-        let (mut reached, mut next) = (OrderedSet::from_iter(roots), 0);
-        while let Some(&pred) = reached.get_index(next) {
-            if through_targets || !self.is_target(pred) {
-                reached.extend(self.callees(pred));
-            }
-            next += 1;
-        }
-        reached
+    pub fn below(&self, roots: impl IntoIterator<Item = Pred>) -> OrderedSet<Pred> {
+        closure(roots, |pred| self.callees(pred).iter().copied())
+    }
+
+    /// The roots and every predicate that can reach one of them.
+    pub fn above(&self, roots: impl IntoIterator<Item = Pred>) -> OrderedSet<Pred> {
+        closure(roots, |pred| self.call_graph().callers(pred))
+    }
+
+    /// The predicates that call a variable, and so might reach any other.
+    pub(in crate::prove) fn opaque(&self) -> impl Iterator<Item = Pred> {
+        let preds = self.problem().predicates.keys().copied();
+        preds.filter(|&pred| self.calls(pred).is_some_and(|calls| calls.is_opaque))
     }
 
     pub fn is_recursive(&self, pred: Pred) -> bool {
-        self.below(self.callees(pred), true).contains(&pred)
+        self.callees(pred).iter().any(|&callee| self.call_graph().leads_back(pred, callee))
     }
 
     pub(in crate::prove) fn recursive_below(&self, root: Pred) -> Vec<Pred> {
-        let mut open = self.below([root], true);
-        // What calls nothing that is still open is on no cycle, which spares a long chain the test below.
-        for pred in open.clone().into_iter().rev() {
-            if self.callees(pred).is_disjoint(&open) {
-                open.swap_remove(&pred);
-            }
-        }
-        open.into_iter().filter(|&pred| self.is_recursive(pred)).collect()
+        self.below([root]).into_iter().filter(|&pred| self.is_recursive(pred)).collect()
     }
+}
+
+/// The roots, and all that `next` leads to from them, breadth first.
+pub(super) fn closure<I: IntoIterator<Item = Pred>>(
+    roots: impl IntoIterator<Item = Pred>,
+    next: impl Fn(Pred) -> I,
+) -> OrderedSet<Pred> {
+    let mut reached = OrderedSet::from_iter(roots);
+    let mut visited = 0;
+    while let Some(&pred) = reached.get_index(visited) {
+        reached.extend(next(pred));
+        visited += 1;
+    }
+    reached
 }

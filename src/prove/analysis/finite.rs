@@ -1,5 +1,7 @@
 //! Whether a predicate can be listed: its answers are ground, finite, and the same however it is called.
 
+use std::cmp::Reverse;
+
 use super::Bound;
 use crate::data::{Clause, Goal, OrderedSet, Pattern, Pred};
 use crate::prove::Program;
@@ -7,43 +9,42 @@ use crate::prove::builtins::Builtin;
 use crate::prove::compile::cuts;
 
 impl Program {
-    /// `rests_on` is everything that `pred` can reach.
-    pub(in crate::prove) fn is_finite(&self, pred: Pred, rests_on: &OrderedSet<Pred>) -> bool {
-        let rules = |pred: Pred| if self.is_target(pred) { Vec::new() } else { self.clauses(pred) };
-        let is_opaque = rests_on.iter().flat_map(|&pred| rules(pred)).any(|clause| self.calls_unknown(&clause.body));
+    /// The predicates that cannot be listed.
+    pub(in crate::prove) fn find_unlistable(&self) -> OrderedSet<Pred> {
+        let graph = self.call_graph();
+        let mut unlistable = self.above(self.opaque());
         // All are taken to be finite, and dropped until those left rest only on each other.
-        let mut finite: OrderedSet<Pred> =
-            rests_on.iter().copied().filter(|&pred| self.defines(pred) || Builtin::find(pred).is_none()).collect();
-        while !is_opaque && finite.contains(&pred) {
-            let before = finite.len();
-            // Callees come after their callers, so one pass backwards settles a chain.
-            for &pred in rests_on.iter().rev() {
-                if !rules(pred).into_iter().all(|clause| self.lists(clause, &finite)) {
-                    finite.swap_remove(&pred);
-                }
+        let mut pending: OrderedSet<Pred> = self.problem().predicates.keys().copied().collect();
+        // Callees are taken first, so that only a predicate on a cycle is looked at twice.
+        pending.sort_by_cached_key(|&pred| Reverse(graph.group(pred)));
+        while let Some(pred) = pending.pop() {
+            if unlistable.contains(&pred) {
+                continue;
             }
-            if finite.len() == before {
-                return true;
+            if !self.clauses(pred).into_iter().all(|clause| self.lists(clause, &unlistable)) {
+                unlistable.insert(pred);
+                pending.extend(graph.callers(pred));
             }
         }
-        false
+        unlistable
     }
 
-    fn lists(&self, clause: &Clause, finite: &OrderedSet<Pred>) -> bool {
-        let mut walk = Walk { program: self, finite, occurrences: clause.occurrences(), makes_terms: false };
+    fn lists(&self, clause: &Clause, unlistable: &OrderedSet<Pred>) -> bool {
+        let mut walk = Walk { program: self, unlistable, occurrences: clause.occurrences(), makes_terms: false };
         let mut bound = Bound(vec![false; clause.var_count]);
         let is_sound = clause.body.iter().all(|goal| !cuts(goal) && walk.goal(goal, &mut bound))
             && clause.head.args.iter().all(|arg| bound.has(arg));
         let makes_terms = walk.makes_terms || clause.head.args.iter().any(|arg| matches!(arg, Pattern::Compound(..)));
         // Recursion that makes new terms may never run out of them.
-        let recurses = || self.below(self.called_by(&clause.body), false).contains(&clause.head.pred());
+        let leads_back = |callee| self.call_graph().leads_back(clause.head.pred(), callee);
+        let recurses = || self.called_by(&clause.body).into_iter().any(leads_back);
         is_sound && !(makes_terms && recurses())
     }
 }
 
 struct Walk<'a> {
     program: &'a Program,
-    finite: &'a OrderedSet<Pred>,
+    unlistable: &'a OrderedSet<Pred>,
     occurrences: Vec<usize>,
     makes_terms: bool,
 }
@@ -54,12 +55,9 @@ impl Walk<'_> {
         if self.is_closed(&goal.args, bound) {
             return true;
         }
-        if self.finite.contains(&goal.pred()) {
-            bound.add(&goal.args);
-            return true;
-        }
         let Some(builtin) = Builtin::find(goal.pred()).filter(|_| !self.program.defines(goal.pred())) else {
-            return false;
+            bound.add(&goal.args);
+            return !self.unlistable.contains(&goal.pred());
         };
         let part = |position: usize| Goal::from_pattern(&goal.args[position]);
         match (goal.name.as_atom().unwrap_or_default(), goal.args.len()) {

@@ -1,4 +1,4 @@
-//! Which arguments a background rule needs bound.
+//! Which arguments a rule needs bound.
 
 use rustc_hash::FxHashSet;
 
@@ -40,7 +40,7 @@ impl Walk<'_> {
             let missing: Option<Vec<usize>> = Builtin::find(pred)?.modes.split(' ').map(missing).collect();
             return Some(UnboundInput { argument: missing?[0], builtin: pred, site: None });
         }
-        if depth > MAX_DEPTH || self.program.is_target(pred) || !self.seen.insert((pred, given.to_vec())) {
+        if depth > MAX_DEPTH || !self.seen.insert((pred, given.to_vec())) {
             return None;
         }
         for (rule, clause) in self.program.clauses(pred).into_iter().enumerate() {

@@ -1,5 +1,7 @@
 //! Recursion that does not end in plain Prolog.
 
+use super::CallGraph;
+use super::calls::closure;
 use crate::data::{Clause, OrderedSet, Pattern, Pred};
 use crate::prove::Program;
 
@@ -16,31 +18,31 @@ impl Program {
     /// Where plain Prolog would loop whatever the data. Loops over cycles in the data are found by
     /// proof: see [`crate::prove::Coverage::tabled`].
     pub fn loops(&self, pred: Pred) -> Vec<Loop> {
-        let leads_back = |start: Pred| {
-            let (mut reached, mut next) = (OrderedSet::from_iter([start]), 0);
-            while let Some(&at) = reached.get_index(next).filter(|&&at| at != pred) {
-                let stalled = self.clauses(at).into_iter().filter(|clause| stalls(clause, 0) && !self.is_target(at));
-                reached.extend(stalled.map(|clause| clause.body[0].pred()));
-                next += 1;
-            }
-            reached.contains(&pred)
-        };
         let rules = self.clauses(pred).into_iter().enumerate().filter_map(|(rule, clause)| {
             let loops = |&goal: &usize| match clause.body[goal].pred() {
                 callee if callee == pred => stalls(clause, goal),
-                callee => goal == 0 && stalls(clause, goal) && leads_back(callee),
+                callee => goal == 0 && stalls(clause, goal) && self.stalled_calls().leads_back(pred, callee),
             };
             (0..clause.body.len()).find(loops).map(|goal| Loop { rule, goal })
         });
         rules.collect()
     }
 
-    /// The background predicates that the clauses reach and that end only when tabled: those declared so,
+    /// The calls that rules make first of all, with nothing used up.
+    pub(in crate::prove) fn find_stalled_calls(&self) -> CallGraph {
+        let clauses = self.problem().predicates.keys().flat_map(|&pred| self.clauses(pred));
+        let stalled = clauses.filter(|clause| stalls(clause, 0));
+        CallGraph::new(stalled.map(|clause| (clause.head.pred(), clause.body[0].pred())))
+    }
+
+    /// The other predicates that the clauses reach and that end only when tabled: those declared so,
     /// those that loop whatever the data, and those that have looped in a proof or while being listed.
     pub fn needs_tabling(&self, clauses: &[Clause]) -> Vec<Pred> {
+        let heads: OrderedSet<Pred> = clauses.iter().map(|clause| clause.head.pred()).collect();
         let callees = self.called_by(clauses.iter().flat_map(|clause| &clause.body));
-        let needs = |&pred: &Pred| !self.is_target(pred) && (self.has_looped(pred) || !self.loops(pred).is_empty());
-        self.below(callees, false).into_iter().filter(needs).collect()
+        let reached = closure(callees, |pred| if heads.contains(&pred) { &[] } else { self.callees(pred) }.to_vec());
+        let others = reached.into_iter().filter(|pred| !heads.contains(pred));
+        others.filter(|&pred| self.has_looped(pred) || !self.loops(pred).is_empty()).collect()
     }
 }
 

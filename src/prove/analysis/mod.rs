@@ -2,10 +2,13 @@
 
 mod calls;
 mod finite;
+mod graph;
 mod inputs;
 mod joins;
 mod loops;
 
+pub(super) use calls::Calls;
+pub(super) use graph::CallGraph;
 pub use inputs::UnboundInput;
 pub use loops::Loop;
 

@@ -27,7 +27,7 @@ impl<'p> Machine<'p> {
         let pred = Pred { name, arity: args.len as usize };
         match callee {
             Callee::Defined(slot) => {
-                let procedure = self.program.procedure(slot, self.subject);
+                let procedure = self.program.procedure(slot);
                 match procedure.tabling {
                     Tabling::Always => self.call_tabled(procedure, args),
                     Tabling::OnNeed if self.tabled.contains(&pred) => self.call_tabled(procedure, args),

@@ -27,8 +27,6 @@ pub(super) struct Machine<'p> {
     pub watches_for_loops: bool,
     /// The predicate that caused the latest halt.
     pub culprit: Pred,
-    /// The target whose theory runs. Calls to other targets find their listed positives.
-    subject: Option<Pred>,
     at: Resume<'p>,
     frames: Vec<Frame<'p>>,
     choices: Vec<Choice<'p>>,
@@ -85,7 +83,6 @@ impl<'p> Machine<'p> {
             tabled: Vec::new(),
             watches_for_loops: true,
             culprit: Pred { name: Term::NIL, arity: 0 },
-            subject: None,
             at: Resume { steps: &SOLVED, frame: 0 },
             frames: Vec::new(),
             choices: Vec::new(),
@@ -94,10 +91,10 @@ impl<'p> Machine<'p> {
         }
     }
 
-    /// Readies the machine for a query about `subject`. What it learned from earlier ones is kept.
-    pub fn reset(&mut self, subject: Option<Pred>) {
-        if self.subject != subject || self.tables.bytes() + self.memo.bytes() > self.heap.budget.bytes / 2 {
-            (self.tables, self.memo, self.subject) = (Tables::default(), Memo::default(), subject);
+    /// Readies the machine for a query. What it learned from earlier ones is kept.
+    pub fn reset(&mut self) {
+        if self.tables.bytes() + self.memo.bytes() > self.heap.budget.bytes / 2 {
+            (self.tables, self.memo) = (Tables::default(), Memo::default());
         }
         self.tables.abandon_from(0);
         self.tables.used.clear();

@@ -1,6 +1,6 @@
 use super::*;
 use crate::data::Label;
-use crate::prove::{Coverage, Covered, Support};
+use crate::prove::{Coverage, Covered};
 
 fn coverage(source: &str, label: Label) -> Coverage {
     let program = Program::from_text(source);
@@ -48,13 +48,46 @@ fn counts_are_of_examples_and_not_of_bindings() {
 }
 
 #[test]
-fn another_targets_positives_serve_as_facts() {
-    let source = "pos(a(x)). pos(a(y)). pos(b(x)). q(y). a(X) :- b(X). b(X) :- q(X).";
-    assert_eq!(coverage(source, Label::Pos).theory.proved.ones().collect_vec(), [0]);
-    let ((pred, row), program) = (atom("a(x)"), Program::from_text(source));
-    assert_eq!(program.proof(pred, &row, &Interrupt::default()).unwrap().unwrap().premises[0].by, Support::Positive);
-    let chained = program.running_other_targets();
-    assert_eq!(chained.covered(pred, &atoms(&["a(x)", "a(y)", "a(z)"]), &Interrupt::default()).unwrap().count(), 2);
+fn a_call_to_another_target_finds_what_its_rules_derive() {
+    let examples = "pos(a(x)). pos(a(y)). pos(b(x)). q(y). a(X) :- b(X).";
+    let source = format!("{examples} b(X) :- q(X).");
+    assert_eq!(coverage(&source, Label::Pos).theory.proved.ones().collect_vec(), [1]);
+    assert_eq!(proof(&source, "a(y)"), "a(y) >b(y) >>q(y)");
+    assert_eq!(coverage(examples, Label::Pos).theory.count(), 0);
+}
+
+#[test]
+fn whatever_calls_a_replaced_theory_is_listed_from_its_new_rules() {
+    let program = Program::from_text("q(x). r(y). r(z). pos(a(w)). a(X) :- q(X). via(X) :- a(X). own(X) :- q(X).");
+    let listed = |program: &Program, name| program.relation(Pred::new(name, 1), &Interrupt::default());
+    let sizes = |program: &Program| ["a", "via"].map(|name| listed(program, name).map(|rows| rows.len()));
+    let with = |rule| program.with_theory(Pred::new("a", 1), &[parse_clause(rule).unwrap()]);
+    assert_eq!(sizes(&program), [Some(1), Some(1)]);
+    assert_eq!(sizes(&with("a(X) :- r(X).")), [Some(2), Some(2)]);
+    assert_eq!(sizes(&with("a(X) :- \\+ r(X).")), [None, None]);
+    assert_eq!(sizes(&program.with_theory(Pred::new("a", 1), &[])), [Some(0), Some(0)]);
+    assert_eq!(sizes(&program), [Some(1), Some(1)]);
+    assert!(Arc::ptr_eq(&listed(&with("a(y)."), "own").unwrap(), &listed(&program, "own").unwrap()));
+}
+
+#[test]
+fn endless_proofs_take_nothing_from_the_examples_after_them() {
+    let rules =
+        ":- set(proof_steps, 2000). down(0). down(N) :- N =\\= 0, M is N - 1, down(M). t(X) :- n(X, N), down(N).";
+    let examples = (0..30).map(|n| format!("n(e{n}, {}). pos(t(e{n})).", if n < 20 { -1 } else { 100 })).collect_vec();
+    for examples in [examples.join(" "), examples.iter().rev().join(" ")] {
+        let covered = coverage(&format!("{rules} {examples}"), Label::Pos).theory;
+        assert_eq!((covered.count(), covered.unknown.count_ones(..)), (10, 20));
+    }
+}
+
+#[test]
+fn what_one_proof_leaves_for_the_next_does_not_depend_on_the_order_of_examples() {
+    let rules = ":- set(proof_steps, 200). :- table t/1. t(0). t(N) :- N > 0, M is N - 1, t(M).";
+    let examples = (0..300).map(|n| format!("pos(t({n})).")).collect_vec();
+    let counts = [examples.join(" "), examples.iter().rev().join(" ")]
+        .map(|examples| coverage(&format!("{rules} {examples}"), Label::Pos).theory.count());
+    assert_eq!(counts, [300, 300]);
 }
 
 #[test]
