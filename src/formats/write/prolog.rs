@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use super::{Export, Writer, Written, end_text, start_paragraph, write_clauses, write_examples, write_row};
-use crate::data::{Label, OrderedMap, OrderedSet, Pred};
+use super::{Export, Writer, Written, end_text, start_paragraph, write_clauses, write_examples};
+use crate::data::{OrderedMap, OrderedSet, Pred};
 use crate::formats::names::is_protected;
 use crate::problem::Predicate;
 
@@ -16,11 +16,7 @@ fn write(export: &Export) -> Written {
     let rules = problem.predicates.values().flat_map(|predicate| &predicate.rules).map(|rule| &rule.clause);
     let calls = rules.flat_map(|rule| rule.body.iter().flat_map(export.calls).filter(|&pred| pred != rule.head.pred()));
     let called: OrderedSet<Pred> = calls.collect();
-    // A rule that uses another target was learned with that target's positives as facts.
-    let lent = |pred: &Pred| is_target(pred) && called.contains(pred);
-    let has_clauses = |&(pred, own): &(&Pred, &Predicate)| {
-        !own.facts.is_empty() || !own.rules.is_empty() || lent(pred) && !own.table(Some(Label::Pos)).is_empty()
-    };
+    let has_clauses = |(_, own): &(&Pred, &Predicate)| !own.facts.is_empty() || !own.rules.is_empty();
     let mut defined: OrderedMap<&Pred, &Predicate> = problem.predicates.iter().filter(has_clauses).collect();
     defined.sort_by_key(|pred, _| !is_target(pred));
     // We take a predicate with no clauses to be false, where Prolog would raise an error.
@@ -38,14 +34,6 @@ fn write(export: &Export) -> Written {
     }
     for (pred, predicate) in defined {
         start_paragraph(&mut out);
-        if lent(pred) {
-            predicate
-                .table(Some(Label::Pos))
-                .relation()
-                .rows()
-                .for_each(|row| write_row(&mut out, pred.name, row, None));
-            notes.push(format!("other rules use `{pred}`, so its positives are written as facts too"));
-        }
         write_clauses(&mut out, pred.name, predicate);
     }
     write_examples(&mut out, problem);

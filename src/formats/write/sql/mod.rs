@@ -66,8 +66,6 @@ struct Script<'a> {
     domains: FxHashMap<Term, View>,
     /// The predicate whose recursive view is being built, and its rows so far once the base cases are known.
     recursion: Option<(Pred, Option<View>)>,
-    /// The target being written.
-    target: Option<Pred>,
     unfolding: Vec<Pred>,
     goals_unfolded: usize,
     /// Arguments that a rule tests, or cuts on, before it binds them.
@@ -80,7 +78,6 @@ fn write(export: &Export) -> Written {
     let mut script = Script::new(export);
     let mut failures = Vec::new();
     for &target in export.targets {
-        script.target = Some(target);
         let of_column = export
             .problem
             .schemas()
@@ -140,7 +137,6 @@ impl<'a> Script<'a> {
             listed: FxHashMap::default(),
             domains: FxHashMap::default(),
             recursion: None,
-            target: None,
             unfolding: Vec::new(),
             goals_unfolded: 0,
             tested: OrderedSet::default(),

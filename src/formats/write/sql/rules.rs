@@ -2,7 +2,7 @@
 
 use super::branch::{Branch, Expressed};
 use super::{RECURSIVE_ALIAS, Script};
-use crate::data::{Clause, Goal, Label, OrderedSet, Pattern, Pred, Term};
+use crate::data::{Clause, Goal, OrderedSet, Pattern, Pred, Term};
 
 /// Rules that call rules nest no deeper than this.
 const MAX_DEPTH: usize = 100;
@@ -37,32 +37,7 @@ impl<'a> Script<'a> {
         self.recursion.as_ref().is_some_and(|(pred, _)| self.reaches([goal], *pred))
     }
 
-    pub(super) fn call(&mut self, goal: &Goal, branch: Branch) -> Expressed<Vec<Branch>> {
-        let is_own =
-            self.target == Some(goal.pred()) || self.recursion.as_ref().is_some_and(|(own, _)| *own == goal.pred());
-        if self.export.problem.targets.contains(&goal.pred()) && !is_own {
-            return self.alternatives(goal, branch, Script::call_other_target);
-        }
-        self.call_definition(goal, branch)
-    }
-
-    /// A rule that uses another target was learned with that target's positives as facts.
-    fn call_other_target(&mut self, goal: &Goal, mut branch: Branch) -> Expressed<Vec<Branch>> {
-        let mut listed = branch.clone();
-        let listed = self.join_listed(goal, Some(Label::Pos), &mut listed)?.then_some(listed);
-        // Its rules are written for ground calls, and its view holds all that those prove.
-        let mut is_ground = true;
-        goal.each_var(&mut |var| is_ground &= branch.is_bound(var));
-        let derived = if is_ground || self.rules(goal.pred()).is_empty() || self.leads_to_recursion(goal) {
-            self.call_definition(goal, branch)?
-        } else {
-            let view = self.view(goal.pred())?;
-            self.join_view(&view, goal, &mut branch, None)?.then_some(branch).into_iter().collect()
-        };
-        Ok(listed.into_iter().chain(derived).collect())
-    }
-
-    fn call_definition(&mut self, goal: &Goal, mut branch: Branch) -> Expressed<Vec<Branch>> {
+    pub(super) fn call(&mut self, goal: &Goal, mut branch: Branch) -> Expressed<Vec<Branch>> {
         let pred = goal.pred();
         let holds = match self.recursion.clone() {
             Some((own, view)) if own == pred => {

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::branch::{Branch, Expressed, Joined};
 use super::value::{Kind, Test, Value, quoted_text};
 use super::{Script, View};
-use crate::data::{Goal, Label, Pattern, Term};
+use crate::data::{Goal, Pattern, Term};
 use crate::formats::statements::plain;
 use crate::formats::write::quoted_name;
 use crate::problem::{Column, ColumnKind, Schema, Shape};
@@ -31,20 +31,20 @@ impl<'a> Script<'a> {
                 branch.require(Test::Sql(format!("{} IS NOT NULL", cell.sql)));
                 branch.bind(&goal.args[1], cell)
             }
-            None => self.join_listed(goal, None, branch),
+            None => self.join_listed(goal, branch),
         }
     }
 
-    pub(super) fn join_listed(&mut self, goal: &Goal, label: Option<Label>, branch: &mut Branch) -> Expressed<bool> {
+    fn join_listed(&mut self, goal: &Goal, branch: &mut Branch) -> Expressed<bool> {
         let pred = goal.pred();
-        let Some(table) = self.export.problem.predicates.get(&pred).map(|own| own.table(label)) else {
+        let Some(table) = self.export.problem.predicates.get(&pred).map(|own| &own.facts) else {
             return Ok(false);
         };
         if pred.arity == 0 || table.is_empty() {
             return Ok(!table.is_empty());
         }
         if !self.listed.contains_key(&pred) {
-            let suffix = if label.is_none() && self.rules(pred).is_empty() { "" } else { "_listed" };
+            let suffix = if self.rules(pred).is_empty() { "" } else { "_listed" };
             let (name, rows) = (format!("{}{suffix}", plain(pred.name)), table.relation().rows().unique().collect());
             let view = self.values_view(&name, self.column_names(pred), rows);
             self.listed.insert(pred, view);
