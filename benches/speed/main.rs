@@ -1,7 +1,7 @@
 //! Times the real binary and the real server on inputs made here, and prints each ratio beside its target.
 //!
-//! `cargo bench -- WORD...` runs the groups whose names hold a word. `FOIL` names another binary to time, and
-//! `SWIPL` names SWI-Prolog, for the rows that compare with it.
+//! `cargo bench --bench speed -- WORD...` runs the groups whose names hold a word. `FOIL` names another binary to time,
+//! and `SWIPL` names SWI-Prolog, for the rows that compare with it.
 
 mod command_line;
 mod editor;
