@@ -12,6 +12,12 @@ pub fn in_row(problem: &Problem, place: Place, kind: RowKind, part: impl Fn(&Nod
     atom.and_then(part).map_or(place, |span| place.at(span))
 }
 
+/// One argument of the row at `position` among those of its kind.
+pub fn cell(problem: &Problem, kind: RowKind, position: usize, column: usize) -> Option<Place> {
+    let (place, _) = problem.rows(kind, position).next()?;
+    Some(in_row(problem, place, kind, |atom| Some(atom.children().nth(column)?.span)))
+}
+
 /// The predicate's name in each of its examples.
 pub fn example_names(problem: &Problem, pred: Pred) -> impl Iterator<Item = Place> {
     Label::ALL.into_iter().map(move |label| RowKind { pred, label: Some(label) }).flat_map(move |kind| {

@@ -9,7 +9,7 @@ use super::{Failure, Outcome, console, render};
 use crate::check::Diagnostic;
 use crate::formats::{Files, Format, replace_text};
 use crate::problem::{Import, ImportKind, Loader, Problem};
-use crate::syntax::{self, Severity};
+use crate::syntax;
 
 /// Format `.foil` files in place
 #[derive(clap::Args)]
@@ -41,7 +41,7 @@ impl Fmt {
         let problem =
             Problem { sources: vec![source.map_err(|why| Failure::file("read", path, why))?], ..Problem::default() };
         let document = &problem.sources[0].document;
-        if let Some(error) = document.mistakes().find(|mistake| mistake.severity == Severity::Error) {
+        if let Some(error) = document.syntax_error() {
             console::note(render::text(&problem, &[Diagnostic::from_mistake(0, error)], 1, &io::stderr()).trim_end());
             return Err(Failure::file("format", path, "it has a syntax error"));
         }

@@ -8,15 +8,21 @@ const STEPS: usize = 20_000;
 impl Clause {
     /// Whether some substitution maps this clause's head to `other`'s and its body into `other`'s.
     ///
-    /// A variable that only a negation holds is quantified inside it, so it maps only to another such.
+    /// A variable that only a goal such as `\+` or `findall/3` holds is quantified inside it, so it maps only to
+    /// another such. This reads clauses as logic: it takes no account of cuts, or of when a variable is bound.
     pub fn subsumes(&self, other: &Clause) -> bool {
-        let mut search =
-            Search { targets: &other.body, local: (self.negation_locals(), other.negation_locals()), steps: STEPS };
+        self.subsumes_given(other, &quantifies)
+    }
+
+    /// The same, where `quantifies` tells which goals keep their own variables to themselves.
+    pub fn subsumes_given(&self, other: &Clause, quantifies: &dyn Fn(&Goal) -> bool) -> bool {
+        let local = (self.locals(quantifies), other.locals(quantifies));
+        let mut search = Search { targets: &other.body, local, steps: STEPS };
         let mut theta = vec![None; self.var_count];
         search.goal(&self.head, &other.head, &mut theta) && search.body(&self.body, &theta)
     }
 
-    /// The position of a body goal that the clause can lose without changing what it means.
+    /// The position of a body goal that the clause, read as logic, can lose without changing what it means.
     pub fn redundant_goal(&self) -> Option<usize> {
         (0..self.body.len()).rev().find(|&position| {
             let pred = self.body[position].pred();
@@ -24,14 +30,20 @@ impl Clause {
         })
     }
 
-    /// For each variable, how often it occurs if no goal but a negation holds it, and otherwise 0.
-    fn negation_locals(&self) -> Vec<usize> {
+    /// For each variable, how often it occurs if only quantifying goals hold it, and otherwise 0.
+    fn locals(&self, quantifies: &dyn Fn(&Goal) -> bool) -> Vec<usize> {
         let mut counts = self.occurrences();
-        for goal in self.goals().filter(|goal| goal.negated().is_none()) {
+        let plain = self.body.iter().filter(|goal| !quantifies(goal));
+        for goal in plain.chain([&self.head]) {
             goal.each_var(&mut |var| counts[var] = 0);
         }
         counts
     }
+}
+
+fn quantifies(goal: &Goal) -> bool {
+    let name = goal.name.as_atom().unwrap_or_default();
+    matches!(name, "\\+" | "not" | "forall" | "findall" | "bagof" | "setof" | "aggregate" | "aggregate_all")
 }
 
 type Substitution = Vec<Option<Pattern>>;
@@ -96,6 +108,8 @@ mod tests {
     #[test]
     fn a_variable_under_negation_is_not_instantiated() {
         assert!(!subsumes("p(X) :- \\+ q(X, _).", "p(X) :- \\+ q(X, a)."));
+        assert!(!subsumes("p(X) :- not(q(X, _)).", "p(X) :- not(q(X, a))."));
+        assert!(!subsumes("p(X) :- aggregate_all(count, q(X, _), 2).", "p(X) :- aggregate_all(count, q(X, a), 2)."));
         assert!(subsumes("p(X) :- \\+ q(X, _).", "p(X) :- r(X), \\+ q(X, _)."));
     }
 

@@ -1,10 +1,14 @@
 //! The edit that writes a theory into its learned block, and loses nothing that the user typed.
 
+mod rewrite;
+mod salvage;
+
 use itertools::Itertools;
 
 use crate::data::Pred;
-use crate::problem::{Author, Block, FileId, Fingerprint, Place, Problem};
+use crate::problem::{Block, FileId, Fingerprint, Place, Problem};
 use crate::syntax::{Document, Span, tokens};
+use rewrite::Rewrite;
 
 /// A learned block that is ready to be written.
 #[derive(Clone, PartialEq)]
@@ -24,27 +28,24 @@ impl Draft {
         Some(problem.blocks.iter().find(|block| block.target == self.target)?.place.file)
     }
 
-    /// Whether the document holds this block, in any layout, with nothing added.
+    /// Whether the document holds this block, in any layout, with nothing added but notes.
     pub fn is_in(&self, document: &Document) -> bool {
         let is_ours = |block: &Block| self.text.lines().next() == Some(&document.slice(block.header));
         Block::all_in(document, 0).iter().any(|block| block.is_intact && is_ours(block))
     }
 }
 
-/// Replaces each target's block, in whichever file it is. A new one goes at the end of `file`.
-/// The edits are in order and do not overlap.
+/// Replaces each target's block, in whichever file it is. A new one goes in `file`: above the user's default for
+/// its target, or else at the end. The edits are in order and do not overlap.
 pub fn edits(problem: &Problem, file: FileId, drafts: &[Draft]) -> Vec<(Place, String)> {
-    let (mut edits, mut new) = (Vec::new(), Vec::new());
+    let (mut edits, mut unplaced) = (Vec::new(), Vec::new());
     for draft in drafts {
-        let mut text = Some(&*draft.text);
-        // Any further block for the target is a copy, and would define its rules twice.
-        for block in problem.blocks.iter().filter(|block| block.target == draft.target) {
-            let document = &problem.sources[block.place.file].document;
-            edits.push((block.place, replacement(document, block, text.take())));
-        }
-        new.extend(text);
+        let file = draft.file_in(problem).unwrap_or(file);
+        let rewrite = Rewrite::new(problem, file, draft);
+        edits.extend(rewrite.edits);
+        unplaced.extend(rewrite.unplaced.map(|text| (file, text)));
     }
-    if !new.is_empty() {
+    for (file, new) in unplaced.into_iter().into_group_map() {
         let (span, text) = insertion(&problem.sources[file].document, &new.join("\n\n"));
         edits.push((Place { file, span }, text));
     }
@@ -55,29 +56,6 @@ pub fn edits(problem: &Problem, file: FileId, drafts: &[Draft]) -> Vec<(Place, S
 /// `text` with the document's kind of line break.
 pub(super) fn with_line_breaks(document: &Document, text: &str) -> String {
     text.replace('\n', document.line_end())
-}
-
-/// What the user wrote in the block, then the new block.
-fn replacement(document: &Document, block: &Block, new: Option<&str>) -> String {
-    let line_break = with_line_breaks(document, "\n");
-    let mut pieces: Vec<String> = Vec::new();
-    for (author, run) in &block.parts.iter().chunk_by(|part| part.author) {
-        let spans = run.map(|part| part.span);
-        match author {
-            Author::Learner => {}
-            // Neighbours move together, so that the layout between them is kept.
-            Author::User => pieces.extend(spans.reduce(Span::to).map(|span| document.slice(span))),
-            Author::UserOnMarker => pieces.extend(spans.map(|span| format!("%% {}", document.slice(span)))),
-        }
-    }
-    pieces.extend(new.map(|new| with_line_breaks(document, new)));
-    let mut text = pieces.join(&line_break);
-    // A block without its last marker may end in the middle of a line.
-    let end = document.text().byte_to_char(block.place.span.end as usize);
-    if document.text().get_char(end).is_some_and(|next| !matches!(next, '\r' | '\n')) {
-        text.push_str(&line_break);
-    }
-    text
 }
 
 fn insertion(document: &Document, blocks: &str) -> (Span, String) {

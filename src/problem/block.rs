@@ -6,12 +6,10 @@
 //!
 //! `wrote` holds one fingerprint for each statement and comment.
 
-use std::sync::Arc;
-
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{FileId, Fingerprint, Place, Problem};
+use super::{FileId, Fingerprint, Place};
 use crate::data::Pred;
 use crate::syntax::{Document, Other, Span, Token, parse_term, tokens};
 
@@ -33,8 +31,10 @@ pub struct Block {
     pub data: Option<Fingerprint>,
     /// Its statements and comments in order, with any words added to the markers' lines.
     pub parts: Vec<Part>,
-    /// Whether it holds all that we wrote, and nothing else.
+    /// Whether it holds all that we wrote, and nothing else but notes at the ends of lines.
     pub is_intact: bool,
+    /// Whether our comments still give the figures of rules that have since been changed, moved, added to or removed.
+    pub is_edited: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +46,11 @@ pub struct Part {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Author {
     Learner,
+    /// We wrote it, but a rule of the user's relies on it, so it is now theirs too.
+    Adopted,
     User,
+    /// The user, in a comment at the end of a line of ours.
+    UserNote,
     /// The user, on a marker's line: it needs a `%` to stand alone.
     UserOnMarker,
 }
@@ -61,9 +65,9 @@ impl Block {
         format!("% {BEGIN} {target} {DATA}{data} {WROTE}{wrote}\n{lines}% {END}")
     }
 
-    /// Whether it was learned from other data than that with this fingerprint.
+    /// Whether it was edited, or learned from other data than that with this fingerprint.
     pub fn is_stale(&self, data: Fingerprint) -> bool {
-        self.data.is_some_and(|own| own != data)
+        self.is_edited || self.data.is_some_and(|own| own != data)
     }
 
     /// Walks neither rows nor rules outside the blocks.
@@ -80,7 +84,7 @@ impl Block {
         let line = document.slice(self.header);
         let rest = line.rsplit_once(WROTE)?.1;
         let wrote = rest.split(char::is_whitespace).next()?;
-        let ours = self.parts.iter().filter(|part| part.author == Author::Learner).map(|part| part.span);
+        let ours = self.parts.iter().filter(|part| part.is_as_written()).map(|part| part.span);
         let pair = |span| (Fingerprint::of_text(&document.slice(span)), Fingerprint::of_text(&rewrite(span)));
         let changed: FxHashMap<_, _> = ours.map(pair).collect();
         let new = Fingerprint::read_all(wrote)?.iter().map(|old| changed.get(old).unwrap_or(old)).join("");
@@ -99,30 +103,53 @@ impl Block {
             Fingerprint::read_all(value).inspect(|_| rest = after)
         };
         let data = field(DATA).and_then(|all| all.first().copied());
-        let mut unseen = field(WROTE).unwrap_or_default().into_iter().counts();
+        let wrote = field(WROTE).unwrap_or_default();
 
         let body = Span::new(header.end as usize, footer.map_or(document.text().len_bytes(), |end| end.start as usize));
-        let inside = parts(document, body).map(|span| {
-            let left = unseen.get_mut(&Fingerprint::of_text(&document.slice(span))).filter(|left| **left > 0);
-            Part { span, author: left.map(|left| *left -= 1).map_or(Author::User, |()| Author::Learner) }
-        });
+        let inside = attributed(document, body, &wrote);
         let mut parts = Vec::from_iter(added_words(header, rest));
-        parts.extend(inside.take_while(|part| footer.is_some() || part.author == Author::Learner));
+        parts.extend(inside.take_while(|part| footer.is_some() || part.author != Author::User));
         let end = footer.or(parts.last().map(|part| part.span)).map_or(header.end, |last| last.end.max(header.end));
         parts.extend(footer.and_then(|footer| added_words(footer, document.slice(footer).split_once(END)?.1)));
-        let is_intact = footer.is_some()
-            && unseen.values().all(|&left| left == 0)
-            && parts.iter().all(|part| part.author == Author::Learner);
-        Some(Block {
-            target,
-            place: Place { file, span: Span { end, ..header } },
-            header,
-            name,
-            data,
-            parts,
-            is_intact,
-        })
+
+        let (ours, theirs): (Vec<&Part>, Vec<&Part>) = parts.iter().partition(|part| part.is_as_written());
+        let has_all = ours.iter().map(|part| Fingerprint::of_text(&document.slice(part.span))).eq(wrote);
+        let is_intact = footer.is_some() && has_all && theirs.iter().all(|part| part.author == Author::UserNote);
+        let has_new_statement =
+            theirs.iter().any(|part| part.author == Author::User && is_statement(document, part.span));
+        let has_figures = ours.iter().any(|part| !is_statement(document, part.span));
+        let is_edited = has_figures && (!has_all || has_new_statement);
+        let place = Place { file, span: Span { end, ..header } };
+        Some(Block { target, place, header, name, data, parts, is_intact, is_edited })
     }
+}
+
+impl Part {
+    fn is_as_written(&self) -> bool {
+        matches!(self.author, Author::Learner | Author::Adopted)
+    }
+}
+
+/// The parts within `body`, each with its author.
+fn attributed(document: &Document, body: Span, wrote: &[Fingerprint]) -> impl Iterator<Item = Part> {
+    let mut unseen = wrote.iter().copied().counts();
+    let mut our_line = Span::default();
+    parts(document, body).map(move |span| {
+        let left = unseen.get_mut(&Fingerprint::of_text(&document.slice(span)));
+        let Some(left) = left.filter(|left| **left > 0) else {
+            let author = if our_line.contains(span) { Author::UserNote } else { Author::User };
+            return Part { span, author };
+        };
+        *left -= 1;
+        if is_statement(document, span) {
+            our_line = document.with_notes(span);
+        }
+        Part { span, author: Author::Learner }
+    })
+}
+
+fn is_statement(document: &Document, part: Span) -> bool {
+    document.statement_at(part.start).is_some_and(|statement| statement.span == part)
 }
 
 /// `name/arity`, and what follows it.
@@ -152,19 +179,4 @@ fn parts(document: &Document, span: Span) -> impl Iterator<Item = Span> {
         let comments = comments.map(|(_, comment)| comment.shifted(gap.start.into()));
         comments.chain((next.start < next.end).then_some(next)).collect_vec()
     })
-}
-
-impl Problem {
-    /// Finds the blocks, and marks the rules that we wrote in them.
-    pub(super) fn read_blocks(&mut self) {
-        let sources = self.sources.iter().enumerate();
-        self.blocks = sources.flat_map(|(file, source)| Block::all_in(&source.document, file)).collect();
-        for block in &self.blocks {
-            let rules = self.predicates.get_mut(&block.target).into_iter().flat_map(|predicate| &mut predicate.rules);
-            for rule in rules.filter(|rule| rule.place.file == block.place.file).filter_map(Arc::get_mut) {
-                let found = block.parts.binary_search_by_key(&rule.place.span, |part| part.span);
-                rule.learned |= found.is_ok_and(|at| block.parts[at].author == Author::Learner);
-            }
-        }
-    }
 }

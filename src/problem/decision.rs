@@ -2,8 +2,20 @@
 
 use itertools::Itertools;
 
-use super::Rule;
-use crate::data::{Clause, Goal, Pattern, Term};
+use super::{Problem, Rule, Sign};
+use crate::data::{Clause, Goal, Pattern, Pred, Term};
+
+impl Problem {
+    /// The places that the target's `modeh` marks with `#`. With no `modeh`, those that all of `rules` fix.
+    pub fn class_places(&self, target: Pred, rules: &[&Clause]) -> Vec<usize> {
+        let declared = self.head_modes.iter().find(|declared| declared.mode.pred() == target);
+        let is_class = |&place: &usize| match declared {
+            Some(declared) => declared.mode.slot_at(place).is_some_and(|slot| slot.sign == Sign::Constant),
+            None => !rules.is_empty() && rules.iter().all(|rule| fixed_places(rule).contains(&place)),
+        };
+        (0..target.arity).filter(is_class).collect()
+    }
+}
 
 impl Rule {
     /// Whether it gives one class to everything, as `kind(X, block).` and `kind(X, K) :- !, K = block.` do.
@@ -24,7 +36,7 @@ impl Rule {
 }
 
 /// The places of the head that hold a constant, or a variable that the body sets to one.
-pub fn fixed_places(clause: &Clause) -> Vec<usize> {
+fn fixed_places(clause: &Clause) -> Vec<usize> {
     let assigned = clause.body.iter().filter_map(assigned_variable).collect_vec();
     let is_fixed = |arg: &Pattern| match arg {
         Pattern::Ground(_) => true,
@@ -34,13 +46,17 @@ pub fn fixed_places(clause: &Clause) -> Vec<usize> {
     clause.head.args.iter().positions(is_fixed).collect()
 }
 
-/// The variable of `K = block` or `block = K`.
-fn assigned_variable(goal: &Goal) -> Option<usize> {
+/// The variable and the value of `K = block` or `block = K`.
+pub fn assignment(goal: &Goal) -> Option<(usize, Term)> {
     match goal.args[..] {
         _ if goal.name != Term::EQUALS => None,
-        [Pattern::Var(var), Pattern::Ground(_)] | [Pattern::Ground(_), Pattern::Var(var)] => Some(var),
+        [Pattern::Var(var), Pattern::Ground(value)] | [Pattern::Ground(value), Pattern::Var(var)] => Some((var, value)),
         _ => None,
     }
+}
+
+fn assigned_variable(goal: &Goal) -> Option<usize> {
+    assignment(goal).map(|(var, _)| var)
 }
 
 #[cfg(test)]

@@ -1,12 +1,13 @@
 //! Short hashes that are stored in a learned block's first line.
 
 use std::fmt::{self, Display, Formatter};
+use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::{Mode, ModeDeclaration, Problem, Rule, Slot};
+use super::{Mode, ModeDeclaration, Problem, Rule, Slot, order_sensitive};
 use crate::data::{Label, Pattern, Term};
-use crate::syntax::{Token, tokens};
+use crate::syntax::{RowGroup, Token, tokens};
 
 /// Five letters or digits, which hold about 30 bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -51,14 +52,18 @@ fn fnv(bytes: impl IntoIterator<Item = u8>) -> u64 {
 
 impl Problem {
     /// Of all that learning reads, but for the theory: facts, background rules, training examples, modes
-    /// and settings. Their order and layout do not count.
+    /// and settings. Their layout does not count, and their order only where a background rule could tell.
     pub fn data_fingerprint(&self) -> Fingerprint {
-        let mut parts = Vec::new();
+        let is_background = |rule: &&Rule| !rule.learned && !self.targets.contains(&rule.clause.head.pred());
+        let background = self.all_rules().map(Arc::as_ref).filter(is_background).collect_vec();
+        let ordered = order_sensitive(&background);
+        let mut parts = background.iter().map(|rule| hash_rule(rule)).collect_vec();
         for (pred, predicate) in &self.predicates {
             parts.extend([None, Some(Label::Pos), Some(Label::Neg)].map(|label| predicate.table(label).fingerprint()));
-            if !predicate.rules.is_empty() && !self.targets.contains(pred) {
-                let goals = |rule: &Rule| mix(rule.clause.goals().map(|goal| hash_call(goal.name, &goal.args)));
-                parts.extend(predicate.rules.iter().map(|rule| goals(rule)));
+            let rules = predicate.rules.iter().map(Arc::as_ref).filter(is_background);
+            if ordered.contains(&pred.name) && predicate.facts.len() + rules.clone().count() > 1 {
+                let facts = RowGroup::fingerprint_in_order(predicate.facts.groups());
+                parts.push(mix(rules.flat_map(|rule| [hash_rule(rule), rule.facts_before as u64]).chain([facts])));
             }
         }
         let modes = |modes: &[ModeDeclaration], kind: u64| {
@@ -80,6 +85,10 @@ impl Problem {
 
 fn mix(hashes: impl IntoIterator<Item = u64>) -> u64 {
     fnv(hashes.into_iter().flat_map(u64::to_le_bytes))
+}
+
+fn hash_rule(rule: &Rule) -> u64 {
+    mix(rule.clause.goals().map(|goal| hash_call(goal.name, &goal.args)))
 }
 
 fn hash_call(name: Term, args: &[Pattern]) -> u64 {

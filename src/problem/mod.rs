@@ -3,6 +3,7 @@
 //! Building one walks chunks, rules and directives but never rows, and it keeps the previous
 //! snapshot's relations and indexes where the rows are unchanged. So it is done on every keystroke.
 
+mod authorship;
 mod block;
 mod build;
 mod conform;
@@ -10,6 +11,7 @@ mod decision;
 mod directive;
 mod fingerprint;
 mod mode;
+mod order;
 mod schema;
 mod settings;
 mod source;
@@ -20,10 +22,11 @@ use std::sync::Arc;
 pub use block::{Author, Block, Part};
 pub use build::MAX_IMPORT_DEPTH;
 pub use conform::{Breach, Fault, Typing, conform};
-pub use decision::fixed_places;
+pub use decision::assignment;
 pub use directive::{DIRECTIVES, Directive, Reason, Rejected};
 pub use fingerprint::Fingerprint;
 pub use mode::{Mode, ModeDeclaration, Sign, Slot};
+pub use order::{counted, order_sensitive};
 pub use schema::{Column, ColumnKind, Schema, Shape, Target};
 pub use settings::{SETTINGS, Search, Setting, SettingError, Settings};
 pub use source::{FileId, Import, ImportKind, Loader, Place, Source};

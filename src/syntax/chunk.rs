@@ -15,6 +15,8 @@ pub(super) const CHUNK_STATEMENTS: usize = 2048;
 /// A snapshot costs time for each group, so a chunk that mixes many predicates grows until its groups
 /// average this many rows, up to what an [`Entry`] can number.
 const GROUP_ROWS: usize = 16;
+/// For the rows' hashes, which files keep.
+const MULTIPLIER: u64 = 0x9E37_79B9_7F4A_7C15;
 
 /// The table that a row belongs to: a predicate's facts, or its examples with one label.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -29,6 +31,7 @@ pub struct RowGroup {
     len: usize,
     cells: Vec<Term>,
     fingerprint: OnceLock<u64>,
+    ordered_fingerprint: OnceLock<u64>,
     sorted: OnceLock<Box<[Box<[Term]>]>>,
 }
 
@@ -49,13 +52,26 @@ impl RowGroup {
 
     /// The sum of the rows' hashes, so that sums over a file do not depend on where chunks end.
     pub fn fingerprint(&self) -> u64 {
-        let mix = |hash: u64, part: u64| (hash.rotate_left(23) ^ part).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        *self.fingerprint.get_or_init(|| {
-            let seed = mix(self.kind.pred.name.fingerprint(), self.kind.label.map_or(0, |label| label as u64 + 1));
-            let hashes =
-                self.rows().map(|row| mix(row.iter().fold(seed, |hash, term| mix(hash, term.fingerprint())), 0));
-            hashes.fold(0, u64::wrapping_add)
-        })
+        *self.fingerprint.get_or_init(|| self.row_hashes().fold(0, u64::wrapping_add))
+    }
+
+    /// A polynomial in the rows' hashes, which depends on their order but not on where chunks end.
+    pub fn fingerprint_in_order(groups: &[Arc<RowGroup>]) -> u64 {
+        let append = |hash: u64, rows: usize, more: u64| {
+            hash.wrapping_mul(MULTIPLIER.wrapping_pow(rows as u32)).wrapping_add(more)
+        };
+        let mut whole = 0;
+        for group in groups {
+            let own = || group.row_hashes().fold(0, |hash, row| append(hash, 1, row));
+            whole = append(whole, group.len, *group.ordered_fingerprint.get_or_init(own));
+        }
+        whole
+    }
+
+    fn row_hashes(&self) -> impl Iterator<Item = u64> {
+        let mix = |hash: u64, part: u64| (hash.rotate_left(23) ^ part).wrapping_mul(MULTIPLIER);
+        let seed = mix(self.kind.pred.name.fingerprint(), self.kind.label.map_or(0, |label| label as u64 + 1));
+        self.rows().map(move |row| mix(row.iter().fold(seed, |hash, term| mix(hash, term.fingerprint())), 0))
     }
 }
 
@@ -235,6 +251,7 @@ impl Packer {
                 len,
                 cells: cells.as_slice().to_vec(),
                 fingerprint: OnceLock::new(),
+                ordered_fingerprint: OnceLock::new(),
                 sorted: OnceLock::new(),
             })
         }));

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use ropey::Rope;
 
 use super::chunk::{CHUNK_STATEMENTS, Packer, PlacedChunk};
+use super::conflict::MERGE_CONFLICT;
 use super::parser::parse_term;
 use super::scan::scan;
-use super::{Item, Mistake, Node, Other, RowGroup, RowKind, Span, Statement, pieces};
+use super::{Item, Mistake, Node, Other, RowGroup, RowKind, Severity, Span, Statement, pieces};
 use crate::data::Term;
 
 #[derive(Clone, Default)]
@@ -163,6 +164,12 @@ impl Document {
             Item::Row(..) => parse_term(&self.slice(statement.span)).ok()?,
         };
         Some(node.shifted(statement.span.start.into()))
+    }
+
+    /// The first error, or a merge conflict, which explains the others.
+    pub fn syntax_error(&self) -> Option<Mistake> {
+        let errors = self.mistakes().filter(|mistake| mistake.severity == Severity::Error);
+        errors.min_by_key(|error| error.code != MERGE_CONFLICT)
     }
 
     pub fn mistakes(&self) -> impl Iterator<Item = Mistake> {

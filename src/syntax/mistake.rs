@@ -29,6 +29,10 @@ impl Span {
         Span { start: self.start, end: last.end }
     }
 
+    pub fn contains(self, inner: Span) -> bool {
+        self.start <= inner.start && inner.end <= self.end
+    }
+
     /// Whether a cursor at `offset` is inside the span or at either end.
     pub fn touches(self, offset: u32) -> bool {
         self.start <= offset && offset <= self.end

@@ -2,6 +2,8 @@
 
 mod advice;
 mod chunk;
+mod comments;
+mod conflict;
 mod document;
 mod format;
 mod lexer;
@@ -18,6 +20,7 @@ mod scan;
 
 pub use advice::lower_case_name;
 pub use chunk::{Item, Other, RowGroup, RowKind, Statement};
+pub use conflict::MERGE_CONFLICT;
 pub use document::{Document, DocumentBuilder};
 pub use format::{format, format_edits};
 pub use lexer::{Token, tokens};

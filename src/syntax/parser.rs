@@ -126,6 +126,7 @@ impl<'a> Parser<'a> {
         loop {
             let name = match self.token {
                 Token::Comma | Token::Bar if in_argument => break,
+                Token::Bar if self.at_next_statement() => break,
                 Token::Comma | Token::Bar | Token::Symbol | Token::Name => self.slice(),
                 _ => break,
             };
@@ -156,6 +157,7 @@ impl<'a> Parser<'a> {
         let (token, span, text) = (self.token, self.span, self.slice());
         let node = match token {
             Token::Symbol if self.depth > 1 && self.at_next_directive() => return Err(self.unexpected("a term")),
+            Token::Symbol if self.at_line_start() && self.at_conflict_marker() => return Err(self.unexpected("a term")),
             Token::Name | Token::Symbol => {
                 self.advance();
                 if text == "-" && (self.at_glued(Token::Integer) || self.at_glued(Token::Float)) {

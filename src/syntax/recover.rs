@@ -40,6 +40,11 @@ impl Parser<'_> {
                 }
                 Other::Broken
             }
+            Token::Symbol | Token::Bar if self.at_conflict_marker() => {
+                self.repaired = Some(self.conflict_marker());
+                self.skip_line();
+                Other::Broken
+            }
             Token::Symbol if self.at_foreign_comment() => {
                 self.repaired = Some(self.foreign_comment());
                 self.skip_line();
@@ -121,7 +126,7 @@ impl Parser<'_> {
         &self.text[self.span.end as usize..]
     }
 
-    fn at_line_start(&self) -> bool {
+    pub fn at_line_start(&self) -> bool {
         self.before().ends_with(['\n', '\r'])
     }
 
@@ -142,7 +147,7 @@ impl Parser<'_> {
         match self.token {
             Token::EndOfText | Token::BlockBegin | Token::BlockEnd => true,
             Token::Name => self.at_line_start() && self.opens_arguments(),
-            Token::Symbol => self.at_line_start() && self.slice() == ":-",
+            Token::Symbol | Token::Bar => self.at_line_start() && (self.slice() == ":-" || self.at_conflict_marker()),
             _ => false,
         }
     }

@@ -3,6 +3,7 @@
 mod actions;
 mod client;
 mod diagnostics;
+mod edited_block;
 mod learning;
 mod lifecycle;
 mod navigation;

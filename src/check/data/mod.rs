@@ -2,8 +2,11 @@
 
 mod arity;
 mod contradiction;
+mod misspelt_constant;
 mod misspelt_label;
+mod misspelt_predicate;
 mod near_duplicate;
+mod split_example;
 mod undefined;
 mod unsupported;
 mod variable_in_example;
@@ -16,7 +19,11 @@ pub(super) const CHECKS: &[Check] = &[
     Quick(contradiction::among_few),
     Slow(contradiction::among_many),
     Quick(misspelt_label::check),
+    Slow(misspelt_predicate::check),
     Slow(near_duplicate::check),
+    // After `near_duplicate`, which it defers to.
+    Slow(misspelt_constant::check),
+    Quick(split_example::check),
     Quick(undefined::check),
     Quick(unsupported::check),
     Quick(variable_in_example::check),

@@ -84,8 +84,7 @@ fn is_slip(rare: Term, common: Term) -> Option<bool> {
 }
 
 fn place(problem: &Problem, &(_, (kind, position, column)): &Count) -> Option<Place> {
-    let (place, _) = problem.rows(kind, position).next()?;
-    Some(places::in_row(problem, place, kind, |atom| Some(atom.children().nth(column)?.span)))
+    places::cell(problem, kind, position, column)
 }
 
 #[cfg(test)]

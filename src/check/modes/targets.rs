@@ -3,6 +3,7 @@
 use crate::check::{Diagnostic, Fix, MAX_PER_CODE, Report, closest, places, spelling, unread};
 use crate::data::{Label, Pred};
 use crate::problem::{Place, Problem};
+use crate::syntax::Span;
 
 pub fn check(problem: &Problem, report: &mut Report) {
     if problem.lacks_a_file() {
@@ -38,9 +39,12 @@ fn no_positives(problem: &Problem, target: Pred) -> Option<Diagnostic> {
     let diagnostic = Diagnostic::warning("no-positives", place, message);
     let facts: Vec<_> =
         problem.rules(target).iter().filter(|rule| rule.clause.body.is_empty() && rule.clause.var_count == 0).collect();
-    let edits = facts.iter().take(MAX_PER_CODE).map(|fact| (fact.place, format!("pos({}).", fact.clause.head)));
-    let fix = Fix { title: "Turn its facts into positive examples".into(), edits: edits.collect() };
-    let is_whole = !facts.is_empty() && fix.edits.len() == facts.len();
+    let mut fix = Fix { title: "Turn its facts into positive examples".into(), edits: Vec::new() };
+    for atom in facts.iter().take(MAX_PER_CODE).map(|fact| fact.goal_place(None)) {
+        fix.edits.push((atom.at(Span::empty(atom.span.start)), "pos(".into()));
+        fix.edits.push((atom.at(Span::empty(atom.span.end)), ")".into()));
+    }
+    let is_whole = (1..=MAX_PER_CODE).contains(&facts.len());
     Some(
         diagnostic
             .with_related(facts.first().map(|fact| fact.place), "this is a fact, not an example")

@@ -1,5 +1,6 @@
 //! Statements that cannot be read, or that do not mean what they seem to.
 
+mod conflict;
 mod directive;
 mod import;
 mod missing_neck;
@@ -8,6 +9,7 @@ mod operator;
 mod setting;
 mod syntax;
 
+pub(super) use conflict::Conflicts;
 pub use setting::setting_meant;
 
 use super::Check::{self, Quick};

@@ -7,14 +7,21 @@ use crate::problem::Rule;
 pub fn check(judgement: &Judgement, report: &mut Report) {
     let &Judgement { program, problem, target, .. } = judgement;
     let positives = &judgement.coverage[Label::Pos as usize];
-    // A rule may serve by failing after a cut, and a base case may serve only the deeper steps of proofs.
-    let fails = |rule: &Rule| rule.clause.body.iter().any(|goal| matches!(goal.name.as_atom(), Some("fail" | "false")));
-    if positives.theory.proved.is_empty() || program.is_recursive(target) && positives.theory.count() > 0 {
+    let held_out = &judgement.coverage[Label::TestPos as usize];
+    // A base case may serve only the deeper steps of proofs, and any rule may serve a caller.
+    let others = problem.all_rules().filter(|rule| rule.clause.head.pred() != target);
+    let is_called = program.called_by(others.flat_map(|rule| &rule.clause.body)).contains(&target);
+    if positives.theory.proved.is_empty() || is_called || program.is_recursive(target) && positives.theory.count() > 0 {
         return;
     }
-    let rules = problem.rules(target).iter().zip(&positives.rules);
-    let idle = rules.filter(|(rule, covered)| covered.count() == 0 && covered.stuck.is_none() && !fails(rule));
-    report.add_all(idle.map(|(rule, _)| {
+    // A cut serves by shutting out the later rules, and a default is there for the cases that are not listed.
+    let class_places = problem.class_places(target, &program.clauses(target));
+    let has_other_use = |rule: &Rule| rule.has_cut() || rule.is_default(&class_places);
+    let covers_nothing =
+        |at: usize| [positives, held_out].iter().all(|own| own.rules[at].count() == 0 && own.rules[at].stuck.is_none());
+    let rules = problem.rules(target).iter().enumerate();
+    let idle = rules.filter(|&(at, rule)| covers_nothing(at) && !has_other_use(rule));
+    report.add_all(idle.map(|(_, rule)| {
         Diagnostic::warning(
             "covers-nothing",
             rule.goal_place(None),
@@ -39,5 +46,12 @@ mod tests {
     #[test]
     fn a_base_case_is_not_idle() {
         marks("covers-nothing", "pos(even([a, b])). even([]). even([_, _|T]) :- even(T).", expect![""]);
+    }
+
+    #[test]
+    fn a_rule_that_serves_in_another_way_is_not_idle() {
+        marks("covers-nothing", "pos(p(a, y)). neg(p(b, y)). q(b). p(X, K) :- q(X), !, K = n. p(_, y).", expect![""]);
+        marks("covers-nothing", "pos(p(a)). test_pos(p(b)). q(b). p(a). p(X) :- q(X).", expect![""]);
+        marks("covers-nothing", "pos(p(a)). q(b). p(a). p(X) :- q(X). r(X) :- \\+ p(X).", expect![""]);
     }
 }

@@ -2,6 +2,7 @@
 
 mod covers_nothing;
 mod endless;
+mod logic;
 mod misclassified;
 mod mode_breach;
 mod redundant;

@@ -1,9 +1,9 @@
 //! A negation that runs before its variable is bound, and so asks another question than it seems to.
 
-use crate::check::{Diagnostic, Fix, Report, edits};
+use crate::check::{Diagnostic, Report, edits};
 use crate::data::Goal;
 use crate::problem::{Problem, Rule};
-use crate::syntax::Span;
+use crate::syntax::{Span, with_names};
 
 pub fn check(problem: &Problem, report: &mut Report) {
     let goals = problem.theory().flat_map(|rule| (0..rule.clause.body.len()).map(move |at| (rule, at)));
@@ -24,10 +24,18 @@ fn diagnose(problem: &Problem, rule: &Rule, at: usize) -> Option<Diagnostic> {
         let (name, binding) = (rule.name_of(var), rule.goal_place(Some(later)));
         let message =
             format!("`{name}` is not bound yet, so this is about every `{name}`; move it after the goal that binds it");
-        let insert =
-            (binding.at(Span::empty(binding.span.end)), format!(", {}", problem.document(place()).slice(place().span)));
-        let fix = edits::remove_goal("Move it after that goal", rule, at)
-            .map(|fix| Fix { edits: [fix.edits, vec![insert]].concat(), ..fix });
+        // The goal's own comments stay where they are.
+        let document = problem.document(place());
+        let has_comments = !document.comments_in(place().span).is_empty();
+        let goal = if has_comments {
+            with_names(&body[at], &|var| rule.name_of(var).into())
+        } else {
+            document.slice(place().span)
+        };
+        let mut fix = edits::remove_goal(problem, "Move it after that goal", rule, at);
+        if let Some(fix) = &mut fix {
+            fix.edits.push((binding.at(Span::empty(binding.span.end)), format!(", {goal}")));
+        }
         return Some(
             Diagnostic::warning("unsafe-negation", place(), message)
                 .with_related(binding, format!("`{name}` is bound here"))

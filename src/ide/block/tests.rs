@@ -6,9 +6,13 @@ use crate::ide::fixture::Fixture;
 const BODY: &str = "% 2 rules\nt(A) :- p(A).\nt(A) :- q(A, _).\n";
 
 fn write(text: &str, body: &str) -> String {
+    write_for(Pred::new("t", 1), text, body)
+}
+
+fn write_for(target: Pred, text: &str, body: &str) -> String {
     let fixture = Fixture::new(text);
     let problem = fixture.snapshot.problem();
-    let draft = Draft::new(Pred::new("t", 1), problem.data_fingerprint(), body);
+    let draft = Draft::new(target, problem.data_fingerprint(), body);
     fixture.edited(&edits(problem, fixture.snapshot.file, &[draft]))
 }
 
@@ -219,4 +223,143 @@ fn a_block_can_be_seen_in_any_text_that_it_is_written_into() {
 #[test]
 fn a_new_block_does_not_split_a_line() {
     assert!(write("p(a).\n  p(b,\nc). p(d). p(", BODY).ends_with("% foil:end\n\n  p(b,\nc). p(d). p("));
+}
+
+#[test]
+fn order_changes_the_data_fingerprint_only_where_a_rule_could_tell() {
+    let is_noticed = |first: &str, second: &str, rest: &str| {
+        let fingerprint = |text: String| Problem::from_text(&text).data_fingerprint();
+        fingerprint(format!("{first} {second} {rest}")) != fingerprint(format!("{second} {first} {rest}"))
+    };
+    assert!(is_noticed("g(X, hi) :- v(X), !.", "g(_, lo).", ""));
+    assert!(is_noticed("g(X, hi) :- v(X), !.", "g(a, lo).", ""));
+    assert!(is_noticed("v(a).", "v(b).", "w(X) :- v(X). first(X) :- once(w(X))."));
+    assert!(is_noticed("w(X) :- v(X).", "w(X) :- u(X).", "all(L) :- findall(X, w(X), L)."));
+    assert!(is_noticed("v(a).", "v(b).", "first(G) :- (G -> true). f(X) :- first(v(X))."));
+    assert!(!is_noticed("w(X) :- v(X).", "w(X) :- \\+ u(X).", "v(a). v(b)."));
+    assert!(!is_noticed("v(a).", "v(b).", "n(N) :- aggregate_all(count, v(_), N)."));
+    assert!(!is_noticed("v(a).", "u(b).", "first(X) :- v(X), u(X), !."));
+}
+
+#[test]
+fn a_note_follows_its_rule_into_the_new_block_or_names_it() {
+    let noted = write("pos(t(a)).\n", BODY).replace("p(A).", "p(A).  % sure").replace("_).", "_). /* odd */ % very");
+    let again = write(&noted, "t(A) :- r(A).\nt(A) :- p(A).");
+    expect![[r#"
+        pos(t(a)).
+
+        % No longer learned: t(A) :- q(A, _). /* odd */ % very
+        % foil:begin t/1
+        t(A) :- r(A).
+        t(A) :- p(A).  % sure
+        % foil:end
+    "#]]
+    .assert_eq(&without_fingerprints(&again));
+    assert_eq!(write(&again, "t(A) :- r(A).\nt(A) :- p(A)."), again);
+}
+
+#[test]
+fn a_helper_is_the_learners_until_a_rule_of_the_users_calls_it() {
+    let body = ":- table h/1.\nh(A) :- p(A), g(A).\ng(A) :- q(A).\nother(A) :- r(A).\nt(A) :- h(A), other(A).";
+    let written = write("pos(t(a)).\n", body);
+    let problem = Problem::from_text(&written);
+    assert!(problem.all_rules().all(|rule| rule.learned));
+    assert!(!problem.blocks[0].is_stale(problem.data_fingerprint()));
+    expect![[r#"
+        pos(t(a)).
+
+        :- table h/1.
+        h(A) :- p(A), g(A).
+        g(A) :- q(A).
+        t(A) :- h(A).
+        % foil:begin t/1
+        t(_).
+        % foil:end
+    "#]]
+    .assert_eq(&without_fingerprints(&write(&written.replace(", other(A).", "."), "t(_).")));
+}
+
+const CLASSES: &str = ":- modeh(k(+item, #kind)).\n";
+const LIST: &str = "k(A, B) :- p(A), !, B = one.\nk(A, B) :- q(A), !, B = two.\nk(_, three).";
+
+fn write_list(text: &str, body: &str) -> String {
+    write_for(Pred::new("k", 2), text, body)
+}
+
+/// Checks the text after the modes, and that writing the same list again changes nothing.
+fn check_list(text: &str, expected: Expect) {
+    let body = "k(A, B) :- r(A), !, B = four.";
+    let written = write_list(text, body);
+    expected.assert_eq(without_fingerprints(&written).trim_start_matches(CLASSES).trim_start());
+    assert_eq!(write_list(&written, body), written);
+}
+
+#[test]
+fn an_edited_default_goes_below_the_block() {
+    let edited = write_list(CLASSES, LIST).replace("k(_, three).", "% the rest\nk(_Item, three). % sure");
+    check_list(
+        &edited,
+        expect![[r#"
+        % foil:begin k/2
+        k(A, B) :- r(A), !, B = four.
+        % foil:end
+        % the rest
+        k(_Item, three). % sure
+    "#]],
+    );
+}
+
+#[test]
+fn an_edited_rule_of_a_list_takes_those_before_it_along() {
+    check_list(
+        &write_list(CLASSES, LIST).replace("q(A), !", "q(A), s(A), !"),
+        expect![[r#"
+        k(A, B) :- p(A), !, B = one.
+        k(A, B) :- q(A), s(A), !, B = two.
+        % foil:begin k/2
+        k(A, B) :- r(A), !, B = four.
+        % foil:end
+    "#]],
+    );
+}
+
+#[test]
+fn a_new_block_goes_above_a_default_with_or_without_modes() {
+    check_list(
+        "pos(k(a, one)).\n% the rest\nk(_, three).\np(a).\n",
+        expect![[r#"
+        pos(k(a, one)).
+        % foil:begin k/2
+        k(A, B) :- r(A), !, B = four.
+        % foil:end
+        % the rest
+        k(_, three).
+        p(a).
+    "#]],
+    );
+    check_list(
+        &format!("{CLASSES}p(a).\nk(_, three)."),
+        expect![[r#"
+        p(a).
+        % foil:begin k/2
+        k(A, B) :- r(A), !, B = four.
+        % foil:end
+        k(_, three)."#]],
+    );
+}
+
+#[test]
+fn the_block_comes_after_the_users_rules_and_before_their_default() {
+    let block = write_list(CLASSES, LIST).replace(CLASSES, "");
+    check_list(
+        &format!("{CLASSES}k(_, five). % mine{block}k(X, six) :- s(X).\n"),
+        expect![[r#"
+        k(X, six) :- s(X).
+
+        % foil:begin k/2
+        k(A, B) :- r(A), !, B = four.
+        % foil:end
+        k(_, five). % mine
+    "#]],
+    );
 }

@@ -2,9 +2,10 @@
 
 use itertools::Itertools;
 
+use super::keep::keep;
 use super::lenses::learn_or_cancel;
 use super::theory_rule::{rule_at, subject_at};
-use super::{Command, Listing, Running, refine};
+use super::{Command, Listing, Running};
 use crate::check::Diagnostic;
 use crate::data::Pred;
 use crate::ide::{Snapshot, diagnostics};
@@ -59,9 +60,9 @@ pub fn actions(snapshot: &Snapshot, range: Span, running: &[Running]) -> Vec<Act
                 Command::Generalise(at),
             ));
         }
-        let title = "Keep this rule: move it out of the learned block".into();
-        let keep = refine::keep(snapshot, found.rule);
-        actions.extend(keep.map(|edits| Action { title, kind: Kind::Rewrite, effect: Effect::Edit(edits) }));
+        if let Some((title, edits)) = keep(snapshot, found.rule) {
+            actions.push(Action { title: title.into(), kind: Kind::Rewrite, effect: Effect::Edit(edits) });
+        }
         if !found.rule.learned {
             actions.push(run(Kind::Other, "Explain why the learner does not choose this rule", Command::Explain(at)));
         }
@@ -107,3 +108,6 @@ fn target_at(snapshot: &Snapshot, offset: u32) -> Option<Pred> {
     };
     problem.targets.contains(&pred).then_some(pred)
 }
+
+#[cfg(test)]
+mod tests;

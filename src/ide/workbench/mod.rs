@@ -7,6 +7,7 @@ mod figures;
 mod gain;
 mod hints;
 mod hover;
+mod keep;
 mod lenses;
 mod listing;
 mod modes;

@@ -1,15 +1,17 @@
-//! Changing one rule: specialising it, generalising it, and keeping it.
+//! Changing one rule: specialising it and generalising it.
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::Reply;
 use super::figures::{TRAINING, counted};
-use super::theory_rule::{TheoryRule, blocks, fresh_names, goal_text, rule_at};
-use crate::check::edits::{remove_goal, remove_statement};
-use crate::data::{Clause, Term};
+use super::theory_rule::{TheoryRule, fresh_names, goal_text, rule_at};
+use crate::check::edits::remove_goal;
+use crate::data::{Clause, Pattern, Term};
 use crate::ide::{Snapshot, Tally};
 use crate::learn::{self, Counts};
-use crate::problem::{Author, Fault, Place, Rule, conform};
+use crate::problem::{Fault, Place, Rule, assignment, conform};
+use crate::prove::{Interrupt, cuts};
 use crate::syntax::{Span, Token, tokens, with_names};
 
 /// Adds literals until the rule covers no negative.
@@ -20,7 +22,7 @@ pub fn specialise(snapshot: &Snapshot, offset: u32) -> Option<Reply> {
         return Some(Reply::saying("This rule already covers no negative."));
     }
     let interrupt = snapshot.interrupt.within(snapshot.problem().settings.time_limit);
-    let Some(longer) = learn::specialise(snapshot.program(), &found.rule.clause, &interrupt) else {
+    let Some(longer) = with_more_conditions(snapshot, &found.rule.clause, &interrupt) else {
         let why = if interrupt.check().is_ok() { "that the modes allow" } else { "within the time limit" };
         return Some(Reply::saying(format!("Found no literals {why} that shut out its negatives.")));
     };
@@ -39,7 +41,7 @@ pub fn generalise(snapshot: &Snapshot, offset: u32) -> Option<Reply> {
             .is_err_and(|breach| matches!(breach.fault, Fault::Unbound { .. } | Fault::Unconnected))
     };
     let mut choices = Vec::new();
-    for position in (0..clause.body.len()).filter(|&position| !crate::prove::cuts(&clause.body[position])) {
+    for position in 0..condition_length(clause) {
         let shorter = clause.without(position);
         // A literal that supplies a later one's input stays.
         if is_unbound(clause) || !is_unbound(&shorter) {
@@ -56,24 +58,31 @@ pub fn generalise(snapshot: &Snapshot, offset: u32) -> Option<Reply> {
         goal_text(found.rule, &clause.body[position]),
         counted(&tally, counts)
     );
-    Some(Reply { edits: remove_goal("", found.rule, position)?.edits, message })
+    Some(Reply { edits: remove_goal(snapshot.problem(), "", found.rule, position)?.edits, message })
 }
 
-/// Moves a rule above its block, where learning leaves it alone. `None` if it is in none.
-pub(super) fn keep(snapshot: &Snapshot, rule: &Rule) -> Option<Vec<(Place, String)>> {
-    let (document, span) = (snapshot.document(), rule.place.span);
-    let (block, at) =
-        blocks(snapshot).find_map(|block| Some((block, block.parts.iter().position(|part| part.span == span)?)))?;
-    // The line of figures that we wrote above it would be left describing the next rule.
-    let is_figures = |text: &str| {
-        text.trim_start_matches(['%', ' ']).starts_with(|c: char| c.is_ascii_digit()) && text.starts_with('%')
+/// How many goals say when the rule applies. Those from its cut on say what it then answers.
+fn condition_length(clause: &Clause) -> usize {
+    clause.body.iter().position(cuts).unwrap_or(clause.body.len())
+}
+
+/// In an ordered list, the new goals go before `!, Class = value`. One that failed after the cut would leave its
+/// case with no class, instead of passing it to the next rule.
+fn with_more_conditions(snapshot: &Snapshot, clause: &Clause, interrupt: &Interrupt) -> Option<Clause> {
+    let (condition, answer) = clause.body.split_at(condition_length(clause));
+    let classes: Option<FxHashMap<usize, Term>> = match answer {
+        [cut, assignments @ ..] if cut.args.is_empty() => assignments.iter().map(assignment).collect(),
+        _ => None,
     };
-    let figures = block.parts[..at]
-        .last()
-        .filter(|part| part.author == Author::Learner && is_figures(&document.slice(part.span)));
-    let removed = rule.place.at(figures.map_or(span, |part| part.span.to(span)));
-    let moved = (snapshot.place(Span::empty(block.header.start)), document.slice(span) + document.line_end());
-    Some([moved].into_iter().chain(remove_statement(snapshot.problem(), "", removed).edits).collect())
+    let Some(classes) = classes else { return learn::specialise(snapshot.program(), clause, interrupt) };
+    let mut class_or_variable = |var| classes.get(&var).map_or(Pattern::Var(var), |&class| Pattern::Ground(class));
+    let head = clause.head.substitute(&mut class_or_variable);
+    let longer = learn::specialise(snapshot.program(), &Clause::new(&head, condition), interrupt)?;
+    // `longer` numbers the head's variables first, in this order.
+    let own = head.variables().into_iter().unique().collect_vec();
+    let mut renumber = |var: usize| Pattern::Var(own.get(var).copied().unwrap_or(clause.var_count + var));
+    let condition = longer.body.iter().map(|goal| goal.substitute(&mut renumber)).collect_vec();
+    Some(Clause::new(&clause.head, &[&condition, answer].concat()))
 }
 
 /// What `clause` would cover in the rule's place. The inner `None` says that some example is unknown.
@@ -95,10 +104,11 @@ fn counts_with(snapshot: &Snapshot, tally: &Tally, found: TheoryRule, clause: &C
     Some(is_known.then(|| Counts { positives: positives.count(), negatives: negatives.count() }))
 }
 
-/// The new goals after the old ones, if the rule's own text can stay as it is.
+/// The new goals after the old ones and before any cut, if the rule's own text can stay as it is.
 fn appended(rule: &Rule, longer: &Clause) -> Option<(Place, String)> {
     let old = &rule.clause;
-    let added = longer.body.strip_prefix(&old.body[..]).filter(|_| longer.head == old.head)?;
+    let (condition, answer) = old.body.split_at(condition_length(old));
+    let added = longer.body.strip_prefix(condition)?.strip_suffix(answer).filter(|_| longer.head == old.head)?;
     let (before, after) = (old.occurrences(), longer.occurrences());
     if (0..old.var_count).any(|var| rule.names[var] == Term::UNDERSCORE && before[var] != after[var]) {
         return None;
@@ -110,9 +120,14 @@ fn appended(rule: &Rule, longer: &Clause) -> Option<(Place, String)> {
         .map(|&uses| if uses == 1 { "_".into() } else { fresh.next().unwrap_or_default() });
     let names = own.iter().map(|&name| name.to_owned()).chain(new).collect_vec();
     let goals = added.iter().map(|goal| with_names(goal, &|var| names[var].clone())).join(", ");
+    if answer.first().is_some_and(|cut| cut.args.is_empty()) {
+        let cut = rule.goal_place(Some(condition.len()));
+        return Some((cut.at(Span::empty(cut.span.start)), format!("{goals}, ")));
+    }
     // After `a ; b`, a new goal would join only `b`.
     let is_choice = |goal: &crate::data::Goal| matches!(goal.name.as_atom(), Some(";" | "->" | "*->"));
-    let end = rule.node.as_ref().filter(|_| !matches!(&old.body[..], [only] if is_choice(only)))?.span.end;
+    let end =
+        rule.node.as_ref().filter(|_| answer.is_empty() && !matches!(condition, [only] if is_choice(only)))?.span.end;
     Some((rule.place.at(Span::empty(end)), format!("{}{goals}", if old.body.is_empty() { " :- " } else { ", " })))
 }
 
