@@ -81,13 +81,17 @@ impl Eval {
     }
 
     fn evaluated(&self, loaded: &Loaded) -> Outcome<Vec<(Pred, Vec<Scores>)>> {
-        let (held_out, interrupt) = (self.held_out(loaded)?, loaded.within_time_limit());
-        let sets = |target| {
-            let training = Scores::of("training", &on_training(&loaded.program, target, &interrupt)?);
-            let held_out = on_held_out(&held_out, target, &interrupt)?.map(|found| Scores::of("held-out", &found));
-            Ok((target, [training].into_iter().chain(held_out).collect()))
-        };
-        loaded.targets.iter().copied().map(sets).collect()
+        let (program, held_out) = (&*loaded.program, self.held_out(loaded)?);
+        let interrupt = loaded.interrupt.for_counting(program.problem().settings.time_limit);
+        let mut targets = Vec::new();
+        for &target in &loaded.targets {
+            let mut sets = vec![Scores::of("training", on_training(program, target, &interrupt))?];
+            if let Some(evaluation) = on_held_out(program, &held_out, target, &interrupt).transpose() {
+                sets.push(Scores::of("held-out", evaluation)?);
+            }
+            targets.push((target, sets));
+        }
+        Ok(targets)
     }
 
     /// The program whose held-out examples and background are those asked for.
@@ -127,10 +131,9 @@ impl Eval {
 fn cross_validated(loaded: &Loaded, folds: usize) -> Outcome<Vec<(Pred, Vec<Scores>)>> {
     let bar = Bar::start();
     let run = Run { interrupt: loaded.interrupt.clone(), progress: &|progress| bar.show(progress), trace: false };
-    let validate = |&target: &Pred| match cross_validate(&loaded.program, target, folds, &run) {
-        Ok(validation) => Ok((target, vec![Scores::of_folds(&validation)])),
+    match cross_validate(&loaded.program, &loaded.targets, folds, &run) {
+        Ok(all) => Ok(all.iter().map(|validation| (validation.target, vec![Scores::of_folds(validation)])).collect()),
         Err(FoldError::Interrupted(why)) => Err(why.into()),
         Err(error) => Err(Failure::Input(error.to_string())),
-    };
-    loaded.targets.iter().map(validate).collect()
+    }
 }

@@ -80,14 +80,14 @@ fn write(problem: &Problem, theories: &[Theory]) -> Outcome {
 fn to_json(theory: &Theory) -> Value {
     let counts = |counts: Counts| json!({ "positives": counts.positives, "negatives": counts.negatives });
     let rules = theory.rules.iter().map(
-        |rule| json!({ "clause": rule.clause.to_string(), "learned": rule.learned, "covered": counts(rule.counts) }),
+        |rule| json!({ "clause": rule.clause.to_string(), "learned": rule.learned, "covered": rule.counts.map(counts) }),
     );
     json!({
         "target": theory.target.to_string(),
         "prolog": theory.to_prolog(),
         "rules": rules.collect_vec(),
-        "covered": counts(theory.counts),
-        "examples": counts(theory.totals),
+        "covered": theory.counts.map(counts),
+        "examples": theory.totals.map(|totals| counts(totals.counts())),
         "tabled": theory.tabled.iter().map(ToString::to_string).collect_vec(),
         "notes": theory.notes.iter().map(ToString::to_string).collect_vec(),
         "stopped": theory.stopped.map(|stop| stop.to_string()),

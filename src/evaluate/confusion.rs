@@ -1,8 +1,6 @@
 //! The confusion matrix, and the figures that follow from it.
 
-use std::iter::Sum;
-
-use crate::prove::Covered;
+use crate::learn::Figures;
 
 /// Each figure is `None` where the examples leave it undefined.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -20,14 +18,25 @@ pub(super) fn share(part: usize, whole: usize) -> Option<f64> {
 }
 
 impl Confusion {
-    pub fn new(positives: &Covered, negatives: &Covered) -> Confusion {
+    /// Of one rule, or with `None`, of the whole theory. The examples have no classes.
+    pub fn new(figures: &Figures, rule: Option<usize>) -> Confusion {
+        let (examples, covered) = (&figures.examples, figures.counts(rule));
+        debug_assert!(!examples.has_classes());
         Confusion {
-            true_positives: positives.count(),
-            false_negatives: positives.proved.len() - positives.count(),
-            false_positives: negatives.count(),
-            true_negatives: negatives.proved.len() - negatives.count(),
-            unknown: positives.unknown.count_ones(..) + negatives.unknown.count_ones(..),
+            true_positives: covered.positives,
+            false_negatives: examples.positives.len() - covered.positives,
+            false_positives: covered.negatives,
+            true_negatives: examples.negatives.len() - covered.negatives,
+            unknown: figures.unknown(rule),
         }
+    }
+
+    pub(super) fn add(&mut self, other: &Confusion) {
+        self.true_positives += other.true_positives;
+        self.false_negatives += other.false_negatives;
+        self.false_positives += other.false_positives;
+        self.true_negatives += other.true_negatives;
+        self.unknown += other.unknown;
     }
 
     pub fn positives(&self) -> usize {
@@ -63,17 +72,5 @@ impl Confusion {
         let spread = ((tp + fp) * (tp + fn_) * (tn + fp) * (tn + fn_)).sqrt();
         let correlation = if spread > 0.0 { (tp * tn - fp * fn_) / spread } else { 0.0 };
         (self.positives() > 0 && self.negatives() > 0).then_some(correlation)
-    }
-}
-
-impl Sum for Confusion {
-    fn sum<I: Iterator<Item = Confusion>>(parts: I) -> Confusion {
-        parts.fold(Confusion::default(), |a, b| Confusion {
-            true_positives: a.true_positives + b.true_positives,
-            false_negatives: a.false_negatives + b.false_negatives,
-            false_positives: a.false_positives + b.false_positives,
-            true_negatives: a.true_negatives + b.true_negatives,
-            unknown: a.unknown + b.unknown,
-        })
     }
 }

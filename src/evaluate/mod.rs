@@ -6,6 +6,8 @@ mod evaluation;
 mod folds;
 mod other_data;
 mod predict;
+mod score;
+mod split;
 
 pub use classes::{ClassMatrix, classify};
 pub use confusion::Confusion;
@@ -13,6 +15,7 @@ pub use evaluation::{Evaluation, on_held_out, on_training};
 pub use folds::{CrossValidation, Fold, FoldError, cross_validate};
 pub use other_data::{missing_facts, with_data, with_held_out};
 pub use predict::{Derived, Predictor};
+pub use score::{Score, rule_precision};
 
 #[cfg(test)]
 mod tests;

@@ -2,7 +2,7 @@ use itertools::Itertools;
 
 use super::*;
 use crate::data::{Pred, Term};
-use crate::learn::Run;
+use crate::learn::{Counts, Run};
 use crate::problem::Problem;
 use crate::prove::{Interrupt, Program};
 use crate::syntax::parse_clause;
@@ -11,8 +11,19 @@ fn target(program: &Program) -> Pred {
     program.problem().targets[0]
 }
 
-fn cells(confusion: Confusion) -> [usize; 4] {
-    [confusion.true_positives, confusion.false_negatives, confusion.false_positives, confusion.true_negatives]
+fn cells(score: &Score) -> [usize; 4] {
+    let Score::Labelled(matrix) = score else { panic!("the target has classes") };
+    [matrix.true_positives, matrix.false_negatives, matrix.false_positives, matrix.true_negatives]
+}
+
+fn training(source: &str) -> Evaluation {
+    let program = Program::from_text(source);
+    on_training(&program, target(&program), &Interrupt::default()).unwrap()
+}
+
+fn validated(source: &str, folds: usize) -> Result<Vec<CrossValidation>, FoldError> {
+    let program = Program::from_text(source);
+    cross_validate(&program, &program.problem().targets, folds, &Run::default())
 }
 
 fn derived(source: &str, data: Option<&str>) -> String {
@@ -46,8 +57,8 @@ fn the_figures_follow_their_definitions() {
 fn training_and_held_out_examples_are_scored_apart() {
     let (program, interrupt) = (Program::from_text(BIRDS), Interrupt::default());
     let held_out =
-        |program: &Program| cells(on_held_out(program, target(program), &interrupt).unwrap().unwrap().theory);
-    assert_eq!(cells(on_training(&program, target(&program), &interrupt).unwrap().rules[0].1), [1, 1, 0, 1]);
+        |applied: &Program| cells(&on_held_out(&program, applied, target(applied), &interrupt).unwrap().unwrap().score);
+    assert_eq!(cells(&training(BIRDS).score), [1, 1, 0, 1]);
     assert_eq!(held_out(&program), [1, 0, 1, 0]);
     let test = Problem::from_text("pos(flies(c)). neg(flies(a)). neg(flies(z)).");
     assert_eq!(held_out(&with_held_out(&program, &test)), [0, 1, 1, 1]);
@@ -59,9 +70,42 @@ fn training_and_held_out_examples_are_scored_apart() {
 #[test]
 fn classes_are_scored_by_the_first_answer() {
     let (program, interrupt) = (Program::from_text(BINS), Interrupt::default());
-    let matrix = on_training(&program, target(&program), &interrupt).unwrap().classes.unwrap();
-    assert_eq!((matrix.accuracy(), matrix.count(Term::atom("blue"), Some(Term::atom("green")))), (Some(2.0 / 3.0), 1));
-    assert_eq!(cells(on_held_out(&program, target(&program), &interrupt).unwrap().unwrap().theory), [0, 1, 1, 1]);
+    let Evaluation { score, figures, .. } = training(BINS);
+    let blue_as_green = score.classes().unwrap().count(Term::atom("blue"), Some(Term::atom("green")));
+    assert_eq!((score.accuracy(), blue_as_green), (Some(2.0 / 3.0), 1));
+    assert_eq!([0, 1].map(|rule| figures.counts(Some(rule))), [counts(1, 1), counts(1, 0)]);
+    assert!(figures.examples.negatives.is_empty());
+    let held_out = on_held_out(&program, &program, target(&program), &interrupt).unwrap().unwrap();
+    assert_eq!(held_out.score.counts(), counts(0, 1));
+}
+
+fn counts(positives: usize, negatives: usize) -> Counts {
+    Counts { positives, negatives }
+}
+
+/// Each word is a row's true class and its predicted one, with `-` for none.
+fn class_score(rows: &str) -> Score {
+    let mut source = ":- modeh(k(+row, #class)). k(R, K) :- guess(R, K), K \\== (-).".to_owned();
+    for (number, row) in rows.split(' ').enumerate() {
+        source += &format!(" pos(k({number}, {})). guess({number}, {}).", &row[..1], &row[1..]);
+    }
+    training(&source).score
+}
+
+#[test]
+fn classes_get_the_multi_class_figures() {
+    let figures = |rows| {
+        let score = class_score(rows);
+        let figures = [score.accuracy(), score.precision(), score.recall(), score.f1(), score.mcc()];
+        figures.map(|figure| figure.map_or("-".into(), |figure| format!("{figure:.3}"))).join(" ")
+    };
+    assert_eq!(figures("aa aa aa aa aa aa aa aa aa ba"), "0.900 0.450 0.500 0.474 0.000");
+    assert_eq!(figures("aa aa ab bb bc cc"), "0.667 0.667 0.722 0.656 0.522");
+    assert_eq!(figures("aa a- bb b-"), "0.500 1.000 0.500 0.667 0.447");
+    assert_eq!(figures("aa aa"), "1.000 - 1.000 - -");
+    let as_labels =
+        Confusion { true_positives: 2, false_negatives: 1, false_positives: 1, true_negatives: 3, unknown: 0 };
+    assert_eq!(class_score("aa aa ab ba bb bb bb").mcc(), as_labels.mcc());
 }
 
 #[test]
@@ -104,28 +148,52 @@ fn folds_are_stratified_and_test_each_example_once() {
             if n % 3 == 0 { format!("pos(p(t{n})).") } else { String::new() }
         }];
     for label in labels {
-        let program = Program::from_text(&format!(":- modeh(p(+thing)). :- modeb(big(+thing)). {}", sizes(label)));
-        let result = cross_validate(&program, target(&program), 5, &Run::default()).unwrap();
-        assert!(result.folds.iter().all(|fold| cells(fold.evaluation.theory) == [4, 0, 0, 8]));
-        assert!(
-            result.folds.iter().all(|fold| (fold.theory.totals.positives, fold.theory.totals.negatives) == (16, 32))
-        );
-        assert_eq!(
-            (cells(result.confusion()), result.spread(Evaluation::accuracy)),
-            ([20, 0, 0, 40], Some((1.0, 0.0)))
-        );
-        assert!(matches!(
-            cross_validate(&program, target(&program), 21, &Run::default()),
-            Err(FoldError::TooFewExamples { .. })
-        ));
+        let source = format!(":- modeh(p(+thing)). :- modeb(big(+thing)). {}", sizes(label));
+        let result = validated(&source, 5).unwrap().remove(0);
+        for fold in &result.folds {
+            assert_eq!(cells(fold.score.as_ref().unwrap()), [4, 0, 0, 8]);
+            assert_eq!(fold.theory.totals.unwrap().counts(), counts(16, 32));
+        }
+        assert_eq!(cells(&result.score().unwrap()), [20, 0, 0, 40]);
+        assert_eq!(result.spread(Score::accuracy), Some((1.0, 0.0)));
+        assert!(matches!(validated(&source, 21), Err(FoldError::TooFewExamples { .. })));
     }
 }
 
 #[test]
-fn a_subjects_classes_stay_in_one_fold() {
-    let examples = sizes(|n| format!("pos(size(t{n}, {})).", if n % 3 == 0 { "large" } else { "small" }));
-    let program = Program::from_text(&format!(":- modeh(size(+thing, #size)). :- modeb(big(+thing)). {examples}"));
-    let result = cross_validate(&program, target(&program), 4, &Run::default()).unwrap();
-    assert!(result.folds.iter().all(|fold| cells(fold.evaluation.theory) == [15, 0, 0, 15]));
-    assert_eq!(result.classes().map(|matrix| (matrix.total(), matrix.accuracy())), Some((60, Some(1.0))));
+fn a_target_with_classes_is_validated_beside_one_with_a_closed_world() {
+    let examples = sizes(|n| match n % 3 {
+        0 => format!("pos(size(t{n}, large)). pos(p(t{n}))."),
+        _ => format!("pos(size(t{n}, small))."),
+    });
+    let modes =
+        ":- modeh(size(+thing, #size)). :- modeh(p(+thing)). :- modeb(big(+thing)). :- set(closed_world, true).";
+    let results = validated(&format!("{modes} {examples}"), 4).unwrap();
+    assert!(results[0].folds.iter().all(|fold| fold.score.as_ref().unwrap().counts() == counts(15, 0)));
+    assert_eq!(cells(&results[1].score().unwrap()), [20, 0, 0, 40]);
+}
+
+#[test]
+fn no_fold_sees_a_held_out_label_of_any_target_whatever_the_order() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    let mut lines = Vec::new();
+    for n in 0..40 {
+        let label = if rng.bool() { "pos" } else { "neg" };
+        lines.push(format!("{label}(a(t{n}))."));
+        lines.push(format!("{label}(b(t{n}))."));
+    }
+    // `a` can only be learned by heart, and `b` asks it.
+    let start = ":- modeh(a(+t)). :- modeh(b(+t)). :- modeb(a(+t)). :- set(exceptions, true). b(X) :- a(X).";
+    let learned_by_heart = |lines: &[String]| {
+        let results = validated(&format!("{start} {}", lines.join(" ")), 4).unwrap();
+        for result in &results {
+            assert_eq!(result.score().unwrap().counts(), counts(0, 0));
+        }
+        let facts = |fold: &Fold| fold.theory.clauses().iter().map(ToString::to_string).sorted().collect_vec();
+        results[0].folds.iter().map(facts).collect_vec()
+    };
+    let in_order = learned_by_heart(&lines);
+    assert!(in_order.iter().all(|facts| facts.len() > 5));
+    rng.shuffle(&mut lines);
+    assert_eq!(learned_by_heart(&lines), in_order);
 }

@@ -4,8 +4,8 @@ use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 
-use super::Tally;
 use super::memo::Memo;
+use super::tally::Attempt;
 use crate::check::Diagnostic;
 use crate::data::{Clause, Label, Pred};
 use crate::formats::Files;
@@ -24,7 +24,7 @@ pub(super) struct Analysis {
     /// Handed on with `data`, unless there are other targets, whose rules a literal may call.
     pub next_literals: Arc<Memo<Clause, Vec<Candidate>>>,
     /// Always handed on. Each knows what it rests on.
-    pub tallies: Arc<Memo<Pred, Tally>>,
+    pub tallies: Arc<Memo<Pred, Attempt>>,
     /// Each answer that the loader gave. The analysis holds for as long as they do.
     loads: Vec<(Import, Loaded)>,
 }

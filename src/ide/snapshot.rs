@@ -31,11 +31,12 @@ impl Snapshot {
 
     /// The modes in force, declared or inferred. `None` if interrupted.
     pub fn bias(&self) -> Option<Arc<Bias>> {
-        self.analysis.data.bias.get((), &self.interrupt, || Some(Bias::of(self.program(), &self.interrupt)))
+        let interrupt = &self.within_time_limit().interrupt;
+        self.analysis.data.bias.get((), interrupt, || Some(Bias::of(self.program(), interrupt)))
     }
 
     pub(super) fn examples(&self, target: Pred) -> Option<Arc<Examples>> {
-        let make = || Some(Examples::of(self.program(), target, &self.interrupt));
+        let make = || Examples::of(self.program(), target, &self.interrupt).ok();
         self.analysis.data.examples.get(target, &self.interrupt, make)
     }
 

@@ -2,83 +2,83 @@
 
 use std::sync::Arc;
 
-use fixedbitset::FixedBitSet;
-
 use super::Snapshot;
 use super::memo::Memo;
-use crate::data::{Goal, Label, Pred, Relation};
-use crate::learn::{Counts, Examples};
-use crate::prove::{Coverage, Covered, Interrupt, Program};
+use crate::data::Pred;
+use crate::learn::{Counts, Figures};
+use crate::problem::Problem;
+use crate::prove::{Interrupt, Interruption, Program};
 
-/// Its rules are those of [`crate::problem::Problem::rules`], in order.
+/// Its rules are those of [`Problem::rules`], in order.
 pub struct Tally {
     program: Program,
     pub target: Pred,
-    pub training: Arc<Examples>,
-    /// By [`Label`]. The listed examples come first.
-    sets: [(Arc<Relation>, Arc<Coverage>); 4],
+    /// The listed examples come first.
+    pub training: Figures,
+    pub held_out: Option<Figures>,
     /// For each rule, what is left after its head and after each goal.
     prefixes: Arc<Memo<usize, Vec<Counts>>>,
 }
 
+/// The latest try at a target's tally. One that met the time limit is not repeated for the same text.
+pub(super) struct Attempt {
+    problem: Arc<Problem>,
+    tally: Option<Arc<Tally>>,
+}
+
 impl Snapshot {
-    /// `None` if interrupted.
+    /// `None` if the request is cancelled, or the time limit stops the count.
     pub fn tally(&self, target: Pred) -> Option<Arc<Tally>> {
-        let is_current = |known: &Tally| Arc::ptr_eq(known.program.problem(), self.problem());
-        self.analysis.tallies.renew(target, &self.interrupt, is_current, |earlier| Tally::new(self, target, earlier))
+        let is_current = |known: &Attempt| Arc::ptr_eq(&known.problem, self.problem());
+        let attempt = |earlier: Option<&Attempt>| {
+            let earlier = earlier.and_then(|earlier| earlier.tally.as_deref());
+            let tally = Tally::new(&self.within_time_limit(), target, earlier).map(Arc::new);
+            Some(Attempt { problem: self.problem().clone(), tally })
+        };
+        self.analysis.tallies.renew(target, &self.interrupt, is_current, attempt)?.tally.clone()
+    }
+
+    /// The same snapshot, for work that `time_limit` bounds from now on.
+    pub fn within_time_limit(&self) -> Snapshot {
+        Snapshot { interrupt: self.interrupt.for_counting(self.problem().settings.time_limit), ..self.clone() }
     }
 }
 
 impl Tally {
     fn new(snapshot: &Snapshot, target: Pred, earlier: Option<&Tally>) -> Option<Tally> {
-        let (problem, examples) = (snapshot.problem(), snapshot.examples(target)?);
-        let set = |label: Label, rows: &Arc<Relation>| {
-            Some((rows.clone(), snapshot.program().cached_coverage(target, label, rows, &snapshot.interrupt).ok()?))
-        };
-        let [positives, negatives] =
-            [Label::TestPos, Label::TestNeg].map(|label| match problem.predicates.get(&target) {
-                Some(predicate) => predicate.table(Some(label)).relation().clone(),
-                None => Arc::new(Relation::new(target.arity)),
-            });
-        let held_out = examples.held_out(positives, negatives);
-        let sets = [
-            set(Label::Pos, &examples.positives)?,
-            set(Label::Neg, &examples.negatives)?,
-            set(Label::TestPos, &held_out.positives)?,
-            set(Label::TestNeg, &held_out.negatives)?,
-        ];
+        let (program, examples) = (snapshot.program(), snapshot.examples(target)?);
+        let count = |examples| Figures::count(program, target, examples, &snapshot.interrupt).ok();
+        let training = count(&examples)?;
+        let mut held_out = None;
+        if program.problem().has_held_out(target) {
+            held_out = Some(count(&examples.held_out(program.problem(), target))?);
+        }
         // The program hands back the very same coverage when nothing that it rests on has changed.
-        let unaffected =
-            earlier.filter(|earlier| (0..2).all(|label| Arc::ptr_eq(&earlier.sets[label].1, &sets[label].1)));
+        let unaffected = earlier.filter(|earlier| {
+            Arc::ptr_eq(&earlier.training.right, &training.right)
+                && Arc::ptr_eq(&earlier.training.wrong, &training.wrong)
+        });
         let prefixes = unaffected.map(|earlier| earlier.prefixes.clone()).unwrap_or_default();
-        Some(Tally { program: snapshot.program().clone(), target, training: examples, sets, prefixes })
-    }
-
-    pub fn rows(&self, label: Label) -> &Relation {
-        &self.sets[label as usize].0
-    }
-
-    pub fn coverage(&self, label: Label) -> &Coverage {
-        &self.sets[label as usize].1
-    }
-
-    /// What one rule proves, or with `None`, the whole theory.
-    pub fn covered(&self, label: Label, rule: Option<usize>) -> &Covered {
-        rule.map_or(&self.coverage(label).theory, |rule| &self.coverage(label).rules[rule])
-    }
-
-    /// The examples in `set`.
-    pub fn goals(&self, label: Label, set: &FixedBitSet) -> impl Iterator<Item = Goal> {
-        set.ones().map(move |at| Goal::ground(self.target.name, self.rows(label).row(at)))
+        Some(Tally { program: program.clone(), target, training, held_out, prefixes })
     }
 
     /// The training examples left after a rule's head, and then after each of its goals.
     pub fn prefixes(&self, rule: usize, interrupt: &Interrupt) -> Option<Arc<Vec<Counts>>> {
-        self.prefixes.get(rule, interrupt, || {
-            let left = |label| self.program.prefix_coverage(self.target, rule, self.rows(label), interrupt).ok();
-            let pairs = left(Label::Pos)?.into_iter().zip(left(Label::Neg)?);
-            Some(pairs.map(|(pos, neg)| Counts { positives: pos.count(), negatives: neg.count() }).collect())
-        })
+        self.prefixes.get(rule, interrupt, || self.count_prefixes(rule, interrupt).ok())
+    }
+
+    fn count_prefixes(&self, rule: usize, interrupt: &Interrupt) -> Result<Vec<Counts>, Interruption> {
+        let (program, examples) = (&self.program, &self.training.examples);
+        if let Some(decisions) = &self.training.decisions {
+            let (clause, reached) = (program.clauses(self.target)[rule], decisions.reaching(rule));
+            let counts =
+                program.prefix_decisions(clause, &reached, &examples.positives, &examples.class_places, interrupt)?;
+            return Ok(counts.into_iter().map(|[positives, negatives]| Counts { positives, negatives }).collect());
+        }
+        let positives = program.prefix_coverage(self.target, rule, &examples.positives, interrupt)?;
+        let negatives = program.prefix_coverage(self.target, rule, &examples.negatives, interrupt)?;
+        let pairs = positives.iter().zip(&negatives);
+        Ok(pairs.map(|(pos, neg)| Counts { positives: pos.count(), negatives: neg.count() }).collect())
     }
 }
 
@@ -115,11 +115,10 @@ mod tests {
         let tally = snapshot.tally(Pred::new("t", 1)).unwrap();
         let prefixes =
             (0..snapshot.problem().rules(tally.target).len()).map(|rule| tally.prefixes(rule, &snapshot.interrupt));
-        let sets = |label| {
-            let Coverage { theory, rules, .. } = tally.coverage(label);
-            Vec::from_iter(rules.iter().chain([theory]).map(|covered| covered.proved.clone()))
+        let sets = |figures: &Figures| {
+            [&figures.right, &figures.wrong].map(|coverage| (coverage.theory.clone(), coverage.rules.clone()))
         };
-        (Label::ALL.map(sets), Vec::from_iter(prefixes))
+        (sets(&tally.training), tally.held_out.as_ref().map(sets), Vec::from_iter(prefixes))
     }
 
     #[test]

@@ -84,6 +84,6 @@ fn around<T>(
         Language::around(Setup { program, bias, target, forbidden: &[], interrupt, reads_outputs: true }, clause);
     let mut seen = OrderedSet::default();
     let head = clause.head.substitute(&mut |var| Pattern::Var(seen.insert_full(var).0));
-    let case = Case::new(head, language.head.clone(), &Examples::under(program, bias, target, interrupt));
+    let case = Case::new(head, language.head.clone(), &Examples::under(program, bias, target, interrupt).ok()?);
     work(&Engine::new(language, case), &flat, &numbers)
 }

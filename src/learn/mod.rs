@@ -17,7 +17,7 @@ mod theory;
 
 pub use assist::{next_literals, specialise};
 pub use note::Note;
-pub use task::{Bias, ClosedWorld, Examples};
+pub use task::{Bias, ClosedWorld, Examples, Figures, Totals};
 pub use theory::{Candidate, Counts, Step, Stop, Theory, TheoryRule};
 
 use crate::data::{OrderedMap, OrderedSet, Pred};
@@ -68,14 +68,16 @@ pub fn learn(program: &Program, targets: &[Pred], run: &Run) -> Vec<Theory> {
             let forbidden = &[&callers(&calls, target), &targets[done + 1..]].concat();
             let setup = Setup { program: &program, bias, target, forbidden, interrupt, reads_outputs: false };
             let theory = target::learn(setup, &search::Watch { progress: &progress, trace: run.trace });
-            program = program.with_theory(target, &Vec::from_iter(theory.rules.iter().map(|rule| rule.clause.clone())));
+            program = program.with_theory(target, &theory.clauses());
             calls
                 .entry(target)
                 .or_default()
                 .extend(program.called_by(theory.rules.iter().flat_map(|rule| &rule.clause.body)));
             theory
         };
-        targets.iter().enumerate().map(learn_one).collect()
+        let mut theories: Vec<Theory> = targets.iter().enumerate().map(learn_one).collect();
+        task::recount(&program, &mut theories, interrupt);
+        theories
     })
 }
 

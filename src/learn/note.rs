@@ -19,8 +19,6 @@ pub enum Note {
         listed: usize,
         used: usize,
     },
-    /// The closed world of a target with classes.
-    OtherClasses,
     InferredModes,
     /// The rules call another target.
     UsesTarget(Pred),
@@ -74,8 +72,8 @@ impl Note {
         let listed = problem.predicates.get(&target).map_or(0, |predicate| predicate.table(Some(Label::Neg)).len());
         match examples.closed_world {
             _ if examples.positives.is_empty() => Some(Note::NoPositives),
+            _ if examples.has_classes() => None,
             _ if examples.negatives.is_empty() => Some(Note::NoNegatives),
-            Some(_) if !examples.class_places.is_empty() => Some(Note::OtherClasses),
             world => world.map(|world| Note::ClosedWorld { world, listed, used: examples.negatives.len() }),
         }
     }
@@ -109,7 +107,6 @@ impl Display for Note {
                 write!(f, "{start} closed world adds {}", world.total.saturating_sub(*listed as u128))?;
                 if world.sampled { write!(f, ", and the counts are of a sample of {used}.") } else { write!(f, ".") }
             }
-            Note::OtherClasses => write!(f, "Each example with another class in place of its own is a negative."),
             Note::InferredModes => write!(f, "There are no body modes; they were inferred from the data."),
             Note::UsesTarget(pred) => write!(f, "A call to {pred} finds what its rules derive."),
             Note::OrderedClasses => write!(f, "The first rule that applies decides the class."),

@@ -31,7 +31,7 @@ fn rules(theory: &Theory) -> Vec<String> {
 }
 
 fn is_perfect(theory: &Theory) -> bool {
-    theory.counts == Counts { positives: theory.totals.positives, negatives: 0 }
+    theory.counts == Some(Counts { negatives: 0, ..theory.totals.unwrap().counts() })
 }
 
 fn lines(count: usize, line: impl FnMut(usize) -> String) -> String {
@@ -187,8 +187,8 @@ fn noise_needs_no_switch_but_has_them() {
     assert_eq!(rules(&noisy(":- set(prune, true).")), ["fragile(A) :- glass(A)."]);
     assert_eq!(rules(&noisy(":- set(search, classic).")), ["fragile(A) :- glass(A)."]);
     assert_eq!(rules(&noisy(":- set(exceptions, true).")), ["fragile(A) :- glass(A).", "fragile(b40)."]);
-    assert_eq!(noisy(":- set(noise, 0).").counts.negatives, 0);
-    assert_eq!(noisy(":- set(min_precision, 0.99).").counts.negatives, 0);
+    assert_eq!(noisy(":- set(noise, 0).").counts.unwrap().negatives, 0);
+    assert_eq!(noisy(":- set(min_precision, 0.99).").counts.unwrap().negatives, 0);
     assert!(noisy(":- set(min_positives, 40).").rules.is_empty());
 }
 
@@ -202,7 +202,7 @@ fn classes_that_overlap_become_a_decision_list() {
         rules(&theory),
         ["kind(A, B) :- shape(A, s0), !, B = a.", "kind(A, B) :- shape(A, s1), !, B = b.", "kind(_, c)."]
     );
-    assert_eq!(theory.counts, Counts { positives: 60, negatives: 1 });
+    assert_eq!(theory.counts.unwrap(), Counts { positives: 60, negatives: 1 });
 }
 
 #[test]
@@ -317,7 +317,8 @@ fn every_candidates_cover_equals_naive_evaluation() {
             Setup { program, bias, target, forbidden: &[], interrupt, reads_outputs: false },
             slots.clone(),
         );
-        let engine = Engine::new(language, Case::new(head.clone(), slots, &Examples::of(program, target, interrupt)));
+        let engine =
+            Engine::new(language, Case::new(head.clone(), slots, &Examples::of(program, target, interrupt).unwrap()));
         let (language, window, mut lattice) =
             (&engine.language, Window::complete(&engine.case), Lattice::complete(&engine));
         let mut body = Body::default();
@@ -359,7 +360,7 @@ fn reported_counts_are_true_and_the_same_on_any_number_of_threads() {
                     .filter(|row| naively_covers(&problem, &rule.clause, row))
                     .count()
             };
-            assert_eq!(rule.counts, Counts { positives: count(0), negatives: count(1) }, "{}", rule.clause);
+            assert_eq!(rule.counts.unwrap(), Counts { positives: count(0), negatives: count(1) }, "{}", rule.clause);
         }
     }
 }

@@ -4,20 +4,22 @@ use std::fmt::{self, Display, Formatter};
 
 use itertools::Itertools;
 
-use super::Note;
 use super::engine::{Engine, Mass};
 use super::language::{Flat, Literal};
+use super::{Note, Totals};
 use crate::data::{Clause, Goal, Pred};
 use crate::prove::Interruption;
+use crate::syntax::plural;
 
 #[derive(Clone, Debug)]
 pub struct Theory {
     pub target: Pred,
     /// The hand-written rules, then the learned ones.
     pub rules: Vec<TheoryRule>,
-    /// The training examples that the rules prove.
-    pub counts: Counts,
-    pub totals: Counts,
+    /// The training examples that the rules prove. `None` if there was no time to count them.
+    pub counts: Option<Counts>,
+    /// `None` if there was no time even to list the examples.
+    pub totals: Option<Totals>,
     /// The predicates that the rules need tabled in order to end.
     pub tabled: Vec<Pred>,
     pub notes: Vec<Note>,
@@ -30,9 +32,11 @@ pub struct TheoryRule {
     pub clause: Clause,
     /// Otherwise the user wrote it.
     pub learned: bool,
-    pub counts: Counts,
+    /// `None` if not counted.
+    pub counts: Option<Counts>,
 }
 
+/// With classes, the rows that are decided rightly are the positives, and those decided wrongly the negatives.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Counts {
     pub positives: usize,
@@ -79,17 +83,18 @@ impl Theory {
     }
 
     /// For example `2/2 positive, 0/3 negative`.
-    pub fn coverage(&self, counts: Counts) -> String {
-        let Counts { positives, negatives } = self.totals;
-        format!("{}/{positives} positive, {}/{negatives} negative", counts.positives, counts.negatives)
+    pub fn coverage(&self, counts: Option<Counts>) -> String {
+        self.totals.zip(counts).map_or("not counted".into(), |(totals, counts)| totals.describe(counts))
     }
 
     /// How many rules there are and what they cover, in one sentence.
     pub fn headline(&self) -> String {
-        match self.rules.len() {
-            0 => format!("{}: no rule was learned.", self.target),
-            1 => format!("{}: 1 rule covers {}.", self.target, self.coverage(self.counts)),
-            count => format!("{}: {count} rules cover {}.", self.target, self.coverage(self.counts)),
+        let (target, coverage) = (self.target, self.coverage(self.counts));
+        match (self.rules.len(), self.counts.and(self.totals)) {
+            (0, _) => format!("{target}: no rule was learned."),
+            (count, None) => format!("{target}: {}, {coverage}.", plural(count, "rule")),
+            (1, Some(totals)) => format!("{target}: 1 rule {}s {coverage}.", totals.verb()),
+            (count, Some(totals)) => format!("{target}: {count} rules {} {coverage}.", totals.verb()),
         }
     }
 

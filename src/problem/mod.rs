@@ -6,6 +6,7 @@
 mod authorship;
 mod block;
 mod build;
+mod classes;
 mod conform;
 mod decision;
 mod directive;
@@ -21,6 +22,7 @@ use std::sync::Arc;
 
 pub use block::{Author, Block, Part};
 pub use build::MAX_IMPORT_DEPTH;
+pub use classes::{ClassPlaces, Row};
 pub use conform::{Breach, Fault, Typing, conform};
 pub use decision::assignment;
 pub use directive::{DIRECTIVES, Directive, Reason, Rejected};
@@ -67,6 +69,8 @@ pub struct Predicate {
     /// Named by `dynamic` or `discontiguous`, so that having no clauses is no mistake.
     pub declared: bool,
     pub tabled: bool,
+    /// Its examples are a part of a target's, with all of that part's negatives listed, as in a fold.
+    pub is_open: bool,
 }
 
 pub struct Rule {
@@ -118,6 +122,7 @@ impl Predicate {
             examples: std::array::from_fn(|_| empty()),
             declared: false,
             tabled: false,
+            is_open: false,
         }
     }
 
@@ -143,6 +148,17 @@ impl Problem {
     /// The predicate's entry, added if it is new.
     pub fn predicate_mut(&mut self, pred: Pred) -> &mut Predicate {
         self.predicates.entry(pred).or_insert_with(|| Predicate::new(pred.arity))
+    }
+
+    /// The setting `closed_world`, as it applies to one target.
+    pub fn closed_world(&self, target: Pred) -> Option<bool> {
+        let is_open = self.predicates.get(&target).is_some_and(|predicate| predicate.is_open);
+        if is_open { Some(false) } else { self.settings.closed_world }
+    }
+
+    pub fn has_held_out(&self, target: Pred) -> bool {
+        let Some(predicate) = self.predicates.get(&target) else { return false };
+        [Label::TestPos, Label::TestNeg].into_iter().any(|label| !predicate.table(Some(label)).is_empty())
     }
 
     /// The document that holds `place`.

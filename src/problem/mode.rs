@@ -88,6 +88,19 @@ impl Display for Mode {
 }
 
 impl ModeDeclaration {
+    /// One that no file holds.
+    pub fn unwritten(mode: Mode) -> ModeDeclaration {
+        let nowhere = Place::default().span;
+        ModeDeclaration {
+            place: Place::default(),
+            atom_span: nowhere,
+            name_span: nowhere,
+            argument_spans: vec![nowhere; mode.pred().arity],
+            slot_spans: vec![nowhere; mode.slots.len()],
+            mode,
+        }
+    }
+
     /// On failure, the part at fault and what it should be.
     pub(super) fn read(atom: &Node, place: Place) -> Result<ModeDeclaration, (Span, &'static str)> {
         let (_, name_span, args) = atom

@@ -9,13 +9,24 @@ use rustc_hash::FxHashMap;
 use super::change::has_same_limits;
 use super::compile::cuts;
 use super::coverage::add_new;
-use super::{Coverage, Covered, Interrupt, Interruption, Program};
+use super::{Coverage, Decisions, Interrupt, Interruption, Program};
 use crate::data::{Clause, Label, Pred, Relation};
 use crate::problem::Problem;
 
-/// The latest coverage of each target's examples of each kind.
+/// The latest results for each target's examples of each kind.
 #[derive(Default)]
-pub(super) struct Coverages(Mutex<FxHashMap<(Pred, Label), Kept>>);
+pub(super) struct Coverages {
+    covered: Mutex<FxHashMap<(Pred, Label), Kept>>,
+    decided: Mutex<FxHashMap<(Pred, Label), KeptDecisions>>,
+}
+
+#[derive(Clone)]
+struct KeptDecisions {
+    problem: Arc<Problem>,
+    rows: Arc<Relation>,
+    class_places: Vec<usize>,
+    decisions: Arc<Decisions>,
+}
 
 #[derive(Clone)]
 struct Kept {
@@ -34,7 +45,11 @@ impl Program {
         examples: &Arc<Relation>,
         interrupt: &Interrupt,
     ) -> Result<Arc<Coverage>, Interruption> {
-        let (clauses, known) = (self.clauses(target), self.coverages.0.lock().get(&(target, kind)).cloned());
+        // A request for no examples must not push out the coverage of others, such as the closed world's.
+        if examples.is_empty() {
+            return self.coverage(target, examples, interrupt).map(Arc::new);
+        }
+        let (clauses, known) = (self.clauses(target), self.coverages.covered.lock().get(&(target, kind)).cloned());
         let coverage = match known {
             Some(kept) if Arc::ptr_eq(&kept.problem, self.problem()) && Arc::ptr_eq(&kept.examples, examples) => {
                 return Ok(kept.coverage);
@@ -48,10 +63,41 @@ impl Program {
             examples: examples.clone(),
             coverage: coverage.clone(),
         };
-        let mut all = self.coverages.0.lock();
+        let mut all = self.coverages.covered.lock();
         all.retain(|&(other, _), _| self.is_target(other));
         all.insert((target, kind), kept);
         Ok(coverage)
+    }
+
+    /// As [`Program::decide`], reusing an earlier snapshot's result if nothing that it rests on has changed.
+    pub fn cached_decisions(
+        &self,
+        target: Pred,
+        kind: Label,
+        rows: &Arc<Relation>,
+        class_places: &[usize],
+        interrupt: &Interrupt,
+    ) -> Result<Arc<Decisions>, Interruption> {
+        let known = self.coverages.decided.lock().get(&(target, kind)).cloned();
+        let still_holds = |kept: &KeptDecisions| {
+            Arc::ptr_eq(&kept.rows, rows)
+                && kept.class_places == class_places
+                && !self.affected_since(&kept.problem).contains(&target)
+        };
+        let decisions = match known.filter(still_holds) {
+            Some(kept) => kept.decisions,
+            None => Arc::new(self.decide(target, rows, class_places, interrupt)?),
+        };
+        let kept = KeptDecisions {
+            problem: self.problem().clone(),
+            rows: rows.clone(),
+            class_places: class_places.to_vec(),
+            decisions: decisions.clone(),
+        };
+        let mut all = self.coverages.decided.lock();
+        all.retain(|&(other, _), _| self.is_target(other));
+        all.insert((target, kind), kept);
+        Ok(decisions)
     }
 
     fn update(
@@ -69,7 +115,7 @@ impl Program {
         }
         // Neither a loop nor an unknown example can be traced to the part that is kept.
         for source in &mut sources {
-            source.take_if(|&mut old| !kept.coverage.tabled.is_empty() || kept.coverage.rules[old].stuck.is_some());
+            source.take_if(|&mut old| !kept.coverage.tabled.is_empty() || kept.coverage.rules[old].unknown_count() > 0);
         }
         if clauses.iter().any(|clause| clause.body.iter().any(cuts)) && sources.contains(&None) {
             sources.fill(None);
@@ -79,22 +125,16 @@ impl Program {
             self.cover(&chosen.map(|(&clause, _)| clause).collect::<Vec<_>>(), examples, among, true, interrupt)
         };
         let (patches, fresh) = (run(true, Some(&edit.added()))?, run(false, None)?);
-        let mut coverage = Coverage { theory: Covered::new(examples.len()), rules: Vec::new(), tabled: fresh.tabled };
-        add_new(&mut coverage.tabled, &patches.tabled);
+        let (mut rules, mut tabled) = (Vec::new(), fresh.tabled);
+        add_new(&mut tabled, &patches.tabled);
         let (mut patches, mut fresh) = (patches.rules.into_iter(), fresh.rules.into_iter());
         for source in sources {
             let mut rule = if source.is_some() { patches.next() } else { fresh.next() }.unwrap_or_default();
-            let before = source.iter().flat_map(|&old| kept.coverage.rules[old].proved.ones());
-            rule.proved.extend(before.filter_map(|example| edit.moved(example)));
-            coverage.theory.proved |= &rule.proved;
-            coverage.theory.unknown |= &rule.unknown;
-            coverage.rules.push(rule);
+            let before = source.iter().flat_map(|&old| kept.coverage.rules[old].proved());
+            rule.proved.extend(before.filter_map(|example| edit.moved(example)).map(|example| example as u32));
+            rules.push(rule);
         }
-        coverage.theory.unknown.difference_with(&coverage.theory.proved);
-        let first = coverage.theory.unknown.minimum();
-        let reasons = coverage.rules.iter().filter(|rule| first.is_some_and(|first| rule.unknown[first]));
-        coverage.theory.stuck = first.zip(reasons.filter_map(|rule| Some(rule.stuck?.1)).next());
-        Ok(Arc::new(coverage))
+        Ok(Arc::new(Coverage::new(rules, examples.len(), tabled)))
     }
 
     /// For each clause, its position in the kept theory, if nothing that it depends on has changed.

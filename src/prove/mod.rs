@@ -4,12 +4,15 @@
 //! stacks, so neither a deep term nor a deep proof uses the native one.
 
 mod analysis;
+mod batches;
 mod budget;
 mod builtins;
 mod cache;
 mod change;
 mod compile;
 mod coverage;
+mod covered;
+mod decide;
 mod frozen;
 mod heap;
 mod interrupt;
@@ -25,7 +28,8 @@ mod why_not;
 pub use analysis::{Loop, UnboundInput};
 pub use builtins::{builtins, goal_arguments, is_builtin, is_unsupported};
 pub use compile::cuts;
-pub use coverage::{Coverage, Covered};
+pub use covered::{Coverage, Covered, RuleCoverage};
+pub use decide::Decisions;
 pub use interrupt::{Interrupt, Interruption};
 pub use program::Program;
 pub use proof::{Proof, Support};

@@ -7,6 +7,7 @@ use super::machine::Machine;
 use super::stuck::{Halt, Run};
 use super::{Interrupt, Program, Stuck, Verdict};
 use crate::data::{Clause, Goal, OrderedSet, Pattern, Pred, Term};
+use crate::problem::Row;
 
 /// The share of `memory_limit` that one proof may use.
 const MEMORY_SHARE: usize = 4;
@@ -108,6 +109,26 @@ impl<'p> Prover<'p> {
         });
         let commits = if proved.is_ok() { self.machine.has_cut() } else { clause.body.iter().any(cuts) };
         Outcome { verdict: proved.into(), commits }
+    }
+
+    /// The row in one clause's first answer, when it is called with the arguments at `open` unbound.
+    pub(super) fn first_answer(
+        &mut self,
+        clause: &Clause,
+        code: &'p Code,
+        row: &[Term],
+        open: &[usize],
+    ) -> Result<Option<Row>, Stuck> {
+        self.attempt(clause.head.pred(), |machine| {
+            let args = machine.heap.variables(row.len());
+            for place in (0..row.len()).filter(|place| !open.contains(place)) {
+                machine.heap.cells[args.start as usize + place] = Cell::Term(row[place]);
+            }
+            if !machine.solve_clause(code, args)? {
+                return Ok(None);
+            }
+            args.iter().map(|arg| machine.heap.intern(arg)).collect::<Run<Row>>().map(Some)
+        })
     }
 
     /// The values of a clause's variables in each of its first solutions for `call`.

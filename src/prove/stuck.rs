@@ -52,6 +52,17 @@ pub enum Fault {
     Thrown,
 }
 
+impl Stuck {
+    /// Whether Prolog would raise an error here too. The other reasons are limits of ours.
+    pub fn is_raised(self) -> bool {
+        match self {
+            Stuck::Instantiation(_) => true,
+            Stuck::Error(_, fault) => !matches!(fault, Fault::Overflow | Fault::UnsupportedFunction),
+            _ => false,
+        }
+    }
+}
+
 impl Display for Stuck {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         match self {

@@ -30,7 +30,7 @@ fn background(problem: &Problem, target: Pred) -> String {
 
 /// How many positives and negatives SWI-Prolog proves. An error or an endless proof fails the test.
 fn counts_in_prolog(program: &Program, target: Pred, theory: &str) -> String {
-    let examples = Examples::of(program, target, &Interrupt::default());
+    let examples = Examples::of(program, target, &Interrupt::default()).unwrap();
     let listed = |label, rows| atoms(target, rows).map(|atom| format!("example({label}, {atom}).")).join("\n");
     super::swipl(&format!(
         "{theory}\n{}\n{}\n{}
@@ -45,7 +45,7 @@ fn counts_in_prolog(program: &Program, target: Pred, theory: &str) -> String {
 
 fn check_learned(program: &Program) {
     for theory in learn(program, &program.problem().targets, &Run::default()) {
-        let (text, counts) = (theory.to_prolog(), theory.counts);
+        let (text, counts) = (theory.to_prolog(), theory.counts.unwrap());
         assert!(!theory.rules.is_empty(), "{text}");
         let reported = format!("{} {}", counts.positives, counts.negatives);
         assert_eq!(counts_in_prolog(program, theory.target, &text), reported, "{text}");
@@ -111,10 +111,10 @@ fn typed_theories_get_the_reported_counts() {
         "t(X) :- t(Y), link(Y, X). t(b).",
     ] {
         let (program, target) = (Program::from_text(&format!("{data} {theory}")), Pred::new("t", 1));
-        let evaluation = on_training(&program, target, &Interrupt::default()).unwrap();
-        let tabled = evaluation.coverage.iter().flat_map(|coverage| &coverage.tabled).unique();
+        let figures = on_training(&program, target, &Interrupt::default()).unwrap().figures;
+        let tabled = figures.right.tabled.iter().chain(&figures.wrong.tabled).unique();
         let text = format!("{}\n{theory}", tabled.map(|pred| format!(":- table {pred}.")).join("\n"));
-        let reported = format!("{} {}", evaluation.theory.true_positives, evaluation.theory.false_positives);
-        assert_eq!((counts_in_prolog(&program, target, &text), evaluation.theory.unknown), (reported, 0), "{theory}");
+        let reported = format!("{} {}", figures.counts(None).positives, figures.counts(None).negatives);
+        assert_eq!((counts_in_prolog(&program, target, &text), figures.unknown(None)), (reported, 0), "{theory}");
     }
 }

@@ -17,8 +17,9 @@ pub fn check(judgement: &Judgement, report: &mut Report) {
     // A cut serves by shutting out the later rules, and a default is there for the cases that are not listed.
     let class_places = problem.class_places(target, &program.clauses(target));
     let has_other_use = |rule: &Rule| rule.has_cut() || rule.is_default(&class_places);
-    let covers_nothing =
-        |at: usize| [positives, held_out].iter().all(|own| own.rules[at].count() == 0 && own.rules[at].stuck.is_none());
+    let covers_nothing = |at: usize| {
+        [positives, held_out].iter().all(|own| own.rules[at].count() == 0 && own.rules[at].unknown_count() == 0)
+    };
     let rules = problem.rules(target).iter().enumerate();
     let idle = rules.filter(|&(at, rule)| covers_nothing(at) && !has_other_use(rule));
     report.add_all(idle.map(|(_, rule)| {

@@ -14,11 +14,18 @@ pub fn check(judgement: &Judgement, report: &mut Report) {
         let wrong = rows.filter(|&(at, _)| theory.proved[at] != label.is_positive() && !theory.unknown[at]);
         report.add_all(wrong.map(|(at, (place, row))| {
             let atom = Goal::ground(target.name, row);
+            if let Some(decisions) = &judgement.decisions[label as usize]
+                && let Some((class, rule)) = decisions.classes[at].zip(decisions.rule(at))
+            {
+                let message = format!("the theory gives the {example} `{atom}` the class `{class}`");
+                return Diagnostic::info("uncovered-positive", place, message)
+                    .with_related(Some(problem.rules(target)[rule].place), "by this rule");
+            }
             if label.is_positive() {
                 return Diagnostic::info("uncovered-positive", place, format!("no rule covers the {example} `{atom}`"));
             }
             let rule =
-                coverage.rules.iter().position(|rule| rule.proved[at]).map(|rule| problem.rules(target)[rule].place);
+                coverage.rules.iter().position(|rule| rule.proves(at)).map(|rule| problem.rules(target)[rule].place);
             Diagnostic::info("covered-negative", place, format!("the theory covers the {example} `{atom}`"))
                 .with_related(rule, "by this rule")
         }));

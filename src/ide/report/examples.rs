@@ -4,10 +4,11 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::{Link, Subject};
-use crate::data::{Goal, Label, Pred, Term};
-use crate::evaluate::Evaluation;
+use crate::data::{Goal, Label, Pred, Relation, Term};
 use crate::ide::workbench::{failure_steps, proof_text};
-use crate::prove::{Interrupt, Interruption, Program};
+use crate::learn::Figures;
+use crate::problem::{ClassPlaces, Row};
+use crate::prove::{Coverage, Interrupt, Program};
 use crate::syntax::RowKind;
 
 /// At most this many examples are listed for each label and outcome.
@@ -17,6 +18,7 @@ pub(super) const MAX_ALIKE: usize = 1000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Outcome {
     WronglyCovered,
+    WrongClass,
     Missed,
     Unknown,
     Covered,
@@ -25,7 +27,7 @@ pub(super) enum Outcome {
 
 impl Outcome {
     pub fn name(self) -> &'static str {
-        ["wrongly covered", "missed", "unknown", "covered", "rejected"][self as usize]
+        ["wrongly covered", "wrong class", "missed", "unknown", "covered", "rejected"][self as usize]
     }
 }
 
@@ -40,56 +42,92 @@ pub(super) struct Example {
     pub link: Option<Link>,
 }
 
-pub(super) fn list(
-    subject: &Subject,
-    evaluation: &Evaluation,
-    is_held_out: bool,
-    interrupt: &Interrupt,
-) -> Result<Vec<Example>, Interruption> {
-    let (program, labels) = match is_held_out {
-        true => (subject.held_out, [Label::TestPos, Label::TestNeg]),
-        false => (subject.program, [Label::Pos, Label::Neg]),
-    };
-    let (pred, problem) = (evaluation.target, program.problem());
-    let relations = [&evaluation.examples.positives, &evaluation.examples.negatives];
+/// The examples with one label.
+struct Side<'a> {
+    figures: &'a Figures,
+    label: Label,
+    rows: &'a Relation,
+    coverage: &'a Coverage,
+}
+
+pub(super) fn list(subject: &Subject, figures: &Figures, interrupt: &Interrupt) -> Vec<Example> {
+    let (examples, pred) = (&figures.examples, figures.target);
+    let program = if examples.is_held_out { subject.held_out } else { subject.program };
+    let [positive, negative] = examples.labels();
     let mut listed = Vec::new();
-    for ((label, rows), coverage) in labels.into_iter().zip(relations).zip(&evaluation.coverage) {
-        let outcome = |at: usize| match (coverage.theory.proved[at], label.is_positive()) {
-            _ if coverage.theory.unknown[at] => Outcome::Unknown,
-            (true, true) => Outcome::Covered,
-            (true, false) => Outcome::WronglyCovered,
-            (false, true) => Outcome::Missed,
-            (false, false) => Outcome::Rejected,
-        };
-        let mut counts = [0; Outcome::Rejected as usize + 1];
-        let written = problem.rows(RowKind { pred, label: Some(label) }, 0).map(Some).chain(std::iter::repeat(None));
-        let chosen = (0..rows.len()).zip(written).filter(|&(at, _)| {
-            counts[outcome(at) as usize] += 1;
-            counts[outcome(at) as usize] <= MAX_ALIKE
-        });
-        listed.par_extend(chosen.collect_vec().into_par_iter().map(|(at, written)| Example {
-            atom: Goal::ground(pred.name, rows.row(at)).to_string(),
-            label,
-            outcome: outcome(at),
-            rules: coverage.rules.iter().positions(|rule| rule.proved[at]).map(|rule| rule + 1).collect(),
-            reason: reason(program, pred, rows.row(at), outcome(at), interrupt),
-            link: written.filter(|&(_, row)| row == rows.row(at)).map(|(place, _)| subject.link(problem, place)),
+    for side in [
+        Side { figures, label: positive, rows: &examples.positives, coverage: &figures.right },
+        Side { figures, label: negative, rows: &examples.negatives, coverage: &figures.negatives },
+    ] {
+        let mut written = program.problem().rows(RowKind { pred, label: Some(side.label) }, 0);
+        let (mut chosen, mut counts) = (Vec::new(), [0; Outcome::Rejected as usize + 1]);
+        for (at, row) in side.rows.rows().enumerate() {
+            let place = written.next().filter(|&(_, own)| own == row).map(|(place, _)| place);
+            let count = &mut counts[side.outcome(at) as usize];
+            *count += 1;
+            if *count <= MAX_ALIKE {
+                chosen.push((at, place));
+            }
+        }
+        listed.par_extend(chosen.into_par_iter().map(|(at, place)| Example {
+            atom: Goal::ground(pred.name, side.rows.row(at)).to_string(),
+            label: side.label,
+            outcome: side.outcome(at),
+            rules: side.rules(at).into_iter().map(|rule| rule + 1).collect(),
+            reason: reason(program, pred, &side.explained(at), side.outcome(at), interrupt),
+            link: place.map(|place| subject.link(program.problem(), place)),
         }));
     }
-    interrupt.check().map(|()| listed)
+    listed
+}
+
+impl Side<'_> {
+    /// For a row that gets a class, that class and its rule.
+    fn decision(&self, at: usize) -> Option<(Term, usize)> {
+        let decisions = self.figures.decisions.as_ref().filter(|_| self.label.is_positive())?;
+        decisions.classes[at].zip(decisions.rule(at))
+    }
+
+    fn outcome(&self, at: usize) -> Outcome {
+        match (self.coverage.theory.proved[at], self.label.is_positive()) {
+            _ if self.coverage.theory.unknown[at] => Outcome::Unknown,
+            (true, true) => Outcome::Covered,
+            (true, false) => Outcome::WronglyCovered,
+            (false, true) if self.decision(at).is_some() => Outcome::WrongClass,
+            (false, true) => Outcome::Missed,
+            (false, false) => Outcome::Rejected,
+        }
+    }
+
+    fn rules(&self, at: usize) -> Vec<usize> {
+        match self.decision(at) {
+            Some((_, rule)) => vec![rule],
+            None => self.coverage.rules.iter().positions(|rule| rule.proves(at)).collect(),
+        }
+    }
+
+    /// The example, with the class that it gets in place of its own.
+    fn explained(&self, at: usize) -> Row {
+        let row = self.rows.row(at);
+        match self.decision(at) {
+            Some((class, _)) => self.figures.examples.class_places.with_class(row, class),
+            None => Row::from_slice(row),
+        }
+    }
 }
 
 fn reason(program: &Program, pred: Pred, row: &[Term], outcome: Outcome, interrupt: &Interrupt) -> String {
     let found = match outcome {
-        _ if interrupt.check().is_err() => None,
-        Outcome::Unknown => Some("Its proof could not be finished.".into()),
-        Outcome::Covered | Outcome::WronglyCovered => {
-            program.proof(pred, row, interrupt).ok().flatten().map(|proof| proof_text(&proof))
+        _ if interrupt.check().is_err() => String::new(),
+        Outcome::Unknown => "Its proof could not be finished.".into(),
+        Outcome::Covered | Outcome::WronglyCovered | Outcome::WrongClass => {
+            program.proof(pred, row, interrupt).ok().flatten().map(|proof| proof_text(&proof)).unwrap_or_default()
         }
-        Outcome::Missed | Outcome::Rejected => Some(match program.why_not(pred, row, interrupt) {
+        Outcome::Missed | Outcome::Rejected => match program.why_not(pred, row, interrupt) {
             Some(first) => failure_steps(program.problem(), pred, &first).map(|(.., steps)| steps).join("\n"),
             None => "No rule's head matches it.".into(),
-        }),
+        },
     };
-    found.unwrap_or_default()
+    // An interrupted search for the reason finds a false one.
+    if interrupt.check().is_ok() { found } else { "The time limit left no time to find the reason.".into() }
 }

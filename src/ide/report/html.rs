@@ -6,8 +6,9 @@ use itertools::Itertools;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::examples::{Example, Outcome};
+use super::scores::{CLASS_HEADINGS, Matrix, Scores};
 use super::search::{Search, Step};
-use super::{Link, Report, RuleRow, Score, Section};
+use super::{Link, Report, RuleRow, Section};
 use crate::syntax::plural;
 
 impl Report {
@@ -59,8 +60,26 @@ fn section(section: &Section) -> Markup {
     }
 }
 
-fn score(score: &Score) -> Markup {
-    let (headings, rows) = score.matrix();
+fn score(score: &Scores) -> Markup {
+    let is_wide = score.matrix.as_ref().is_some_and(|matrix| matrix.headings.len() > 4);
+    html! {
+        .score.wide[is_wide] {
+            @if let Some(own) = &score.matrix { (matrix(score.title, own)) }
+            @if !score.classes.is_empty() {
+                table.matrix {
+                    caption { (score.title) ", by class" }
+                    tr { td {} @for heading in CLASS_HEADINGS { th scope="col" { (heading) } } }
+                    @for (class, cells) in &score.classes {
+                        tr { th scope="row" { (class) } @for cell in cells { td { (cell) } } }
+                    }
+                }
+            }
+            dl.metrics { @for (name, value) in &score.metrics { div { dt { (name) } dd { (value) } } } }
+        }
+    }
+}
+
+fn matrix(title: &str, Matrix { headings, rows }: &Matrix) -> Markup {
     let tone = |count: usize, is_right: bool| {
         if count == 0 {
             "faint"
@@ -71,18 +90,15 @@ fn score(score: &Score) -> Markup {
         }
     };
     html! {
-        .score.wide[headings.len() > 4] {
-            table.matrix {
-                caption { (score.title) }
-                tr { td {} @for heading in &headings { th scope="col" { (heading) } } }
-                @for (row, (heading, counts)) in rows.iter().enumerate() {
-                    tr {
-                        th scope="row" { (heading) }
-                        @for (column, &count) in counts.iter().enumerate() { td.(tone(count, row == column)) { (count) } }
-                    }
+        table.matrix {
+            caption { (title) }
+            tr { td {} @for heading in headings { th scope="col" { (heading) } } }
+            @for (row, (heading, counts)) in rows.iter().enumerate() {
+                tr {
+                    th scope="row" { (heading) }
+                    @for (column, &count) in counts.iter().enumerate() { td.(tone(count, row == column)) { (count) } }
                 }
             }
-            dl.metrics { @for (name, value) in &score.metrics { div { dt { (name) } dd { (value) } } } }
         }
     }
 }
@@ -95,9 +111,9 @@ fn rule(number: usize, rule: &RuleRow) -> Markup {
                 .faint { @if let Some(source) = &rule.link { (link(source)) " · " } (rule.remarks) }
             }
             .coverage {
-                @for (part, whole, label) in rule.shares() {
-                    (bar(if label.is_positive() { "good" } else { "bad" }, part as f64 / whole as f64))
-                    span { (part) "/" (whole) " " (label.in_words()) }
+                @for each in &rule.bars {
+                    (bar(if each.is_good { "good" } else { "bad" }, each.part as f64 / each.whole as f64))
+                    span { (each.part) "/" (each.whole) " " (each.words) }
                 }
             }
         }
@@ -127,7 +143,7 @@ fn examples(section: &Section) -> Markup {
 
 fn example(example: &Example, is_open: bool) -> Markup {
     let tone = match example.outcome {
-        Outcome::WronglyCovered | Outcome::Missed => "bad",
+        Outcome::WronglyCovered | Outcome::WrongClass | Outcome::Missed => "bad",
         Outcome::Unknown => "unsure",
         Outcome::Covered | Outcome::Rejected => "good",
     };

@@ -4,24 +4,25 @@
 
 mod examples;
 mod html;
+mod scores;
 mod search;
 mod stopped;
 mod text;
 
 use std::time::Duration;
 
-use super::workbench::percent;
-use crate::data::{Label, Pred};
-use crate::evaluate::{self, ClassMatrix, Confusion, Evaluation};
-use crate::learn::Note;
+use itertools::Itertools;
+
+use super::workbench::{NOT_COUNTED, percent};
+use crate::data::Pred;
+use crate::evaluate::{self, Evaluation, rule_precision};
+use crate::learn::{Counts, Figures, Note};
 use crate::problem::{Place, Problem};
 use crate::prove::{Interrupt, Interruption, Program};
 use crate::syntax::plural;
 use examples::Example;
+use scores::{Bar, Scores};
 use search::Search;
-
-/// With more classes than this, the matrix is that of covered and uncovered examples.
-const MAX_CLASSES: usize = 20;
 
 pub struct Report {
     /// The problem's file name.
@@ -62,26 +63,19 @@ struct Section {
     target: Pred,
     notes: Vec<String>,
     /// Training, and then held-out if there are such examples.
-    scores: Vec<Score>,
+    scores: Vec<Scores>,
     rules: Vec<RuleRow>,
     examples: Vec<Example>,
+    /// How many there are, listed or not.
+    example_count: usize,
     search: Search,
-}
-
-struct Score {
-    title: &'static str,
-    confusion: Confusion,
-    classes: Option<ClassMatrix>,
-    /// Each one's name and value.
-    metrics: Vec<(&'static str, String)>,
 }
 
 struct RuleRow {
     text: String,
     /// `None` for a rule that was learned just now, and is in no file.
     link: Option<Link>,
-    /// One for each score.
-    confusions: Vec<Confusion>,
+    bars: Vec<Bar>,
     /// Who wrote it, its precision, and what only it covers.
     remarks: String,
 }
@@ -98,10 +92,13 @@ impl Report {
 
     fn tracing_for(limit: Duration, subject: &Subject, interrupt: &Interrupt) -> Result<Report, Interruption> {
         let searches = search::of_targets(subject.program, subject.targets, limit, interrupt);
-        let sections = subject.targets.iter().zip(searches);
-        let sections = sections.map(|(&target, search)| Section::new(subject, target, search, interrupt));
-        let title = subject.program.problem().sources[0].name();
-        Ok(Report { title, warning: None, sections: sections.collect::<Result<_, _>>()? })
+        let counting = interrupt.for_counting(subject.program.problem().settings.time_limit);
+        let mut sections = Vec::new();
+        for (&target, search) in subject.targets.iter().zip(searches) {
+            sections.push(Section::new(subject, target, search, &counting));
+        }
+        interrupt.check()?;
+        Ok(Report { title: subject.program.problem().sources[0].name(), warning: None, sections })
     }
 }
 
@@ -112,42 +109,30 @@ impl Subject<'_> {
 }
 
 impl Section {
-    fn new(subject: &Subject, target: Pred, search: Search, interrupt: &Interrupt) -> Result<Section, Interruption> {
-        let training = evaluate::on_training(subject.program, target, interrupt)?;
-        let held_out = evaluate::on_held_out(subject.held_out, target, interrupt)?;
-        let evaluations: Vec<_> = [&training].into_iter().chain(&held_out).collect();
-        let problem = subject.program.problem();
-        let rules = problem.rules(target).iter().enumerate().map(|(at, rule)| RuleRow {
-            text: rule.text(),
-            link: (rule.place != Place::default()).then(|| subject.link(problem, rule.place)),
-            confusions: evaluations.iter().map(|evaluation| evaluation.rules[at].1).collect(),
-            remarks: format!(
-                "{}, {}",
-                if rule.learned { "learned" } else { "hand-written" },
-                worth(subject.program, &training, at)
-            ),
-        });
-        let mut examples = examples::list(subject, &training, false, interrupt)?;
-        if let Some(held_out) = &held_out {
-            examples.extend(examples::list(subject, held_out, true, interrupt)?);
+    fn new(subject: &Subject, target: Pred, search: Search, interrupt: &Interrupt) -> Section {
+        let evaluations = evaluations(subject, target, interrupt).unwrap_or_default();
+        let figures = evaluations.iter().map(|evaluation| &evaluation.figures).collect_vec();
+        let mut examples = Vec::new();
+        for figures in &figures {
+            examples.extend(examples::list(subject, figures, interrupt));
         }
         examples.sort_by_key(|example| example.outcome);
-        let scores = ["Training", "Held-out"].into_iter().zip(&evaluations).map(|(title, on)| Score::new(title, on));
-        Ok(Section {
+        let mut all_notes = Vec::from_iter(stopped::note(subject, target));
+        all_notes.extend(notes(subject.program.problem(), target, &figures));
+        Section {
             target,
-            notes: stopped::note(subject, target).into_iter().chain(notes(problem, &evaluations)).collect(),
-            scores: scores.collect(),
-            rules: rules.collect(),
+            notes: all_notes,
+            scores: evaluations.iter().map(Scores::new).collect(),
+            rules: rule_rows(subject, target, &figures),
             examples,
+            example_count: figures.iter().map(|on| on.examples.positives.len() + on.examples.negatives.len()).sum(),
             search,
-        })
+        }
     }
 
     /// Says so if the table does not hold every example.
     fn omission(&self) -> Option<String> {
-        let total: usize =
-            self.scores.iter().map(|score| score.confusion.positives() + score.confusion.negatives()).sum();
-        let listed = self.examples.len();
+        let (listed, total) = (self.examples.len(), self.example_count);
         if listed == total {
             return None;
         }
@@ -159,70 +144,66 @@ impl Section {
     }
 }
 
-fn worth(program: &Program, training: &Evaluation, rule: usize) -> String {
-    let confusion = training.rules[rule].1;
-    if confusion.true_positives + confusion.false_positives == 0 && program.is_recursive(training.target) {
-        return "the first step of no example's proof, though a recursive call may need it".into();
+/// On the training examples, and then on any that are held out.
+fn evaluations(subject: &Subject, target: Pred, interrupt: &Interrupt) -> Result<Vec<Evaluation>, Interruption> {
+    let mut evaluations = vec![evaluate::on_training(subject.program, target, interrupt)?];
+    evaluations.extend(evaluate::on_held_out(subject.program, subject.held_out, target, interrupt)?);
+    Ok(evaluations)
+}
+
+/// `figures` is empty if the rules were not counted.
+fn rule_rows(subject: &Subject, target: Pred, figures: &[&Figures]) -> Vec<RuleRow> {
+    let problem = subject.program.problem();
+    let worths = figures.first().map(|training| worths(subject.program, training));
+    let mut rows = Vec::new();
+    for (at, rule) in problem.rules(target).iter().enumerate() {
+        let author = if rule.learned { "learned" } else { "hand-written" };
+        rows.push(RuleRow {
+            text: rule.text(),
+            link: (rule.place != Place::default()).then(|| subject.link(problem, rule.place)),
+            bars: figures.iter().flat_map(|on| Bar::of_rule(on, at)).collect(),
+            remarks: format!("{author}, {}", worths.as_ref().map_or("not counted", |worths| &worths[at])),
+        });
     }
-    let own = training.coverage[0].only_by(rule).count_ones(..);
-    format!("precision {}, the only rule for {}", percent(confusion.precision()), plural(own, "positive"))
+    rows
+}
+
+/// What each rule is worth, in words.
+fn worths(program: &Program, training: &Figures) -> Vec<String> {
+    let is_recursive = program.is_recursive(training.target);
+    let worth = |(rule, own): (usize, usize)| {
+        let precision = percent(rule_precision(training, rule));
+        if is_recursive && training.counts(Some(rule)) == Counts::default() {
+            "the first step of no example's proof, though a recursive call may need it".into()
+        } else if training.examples.has_classes() {
+            format!("precision {precision}")
+        } else {
+            format!("precision {precision}, the only rule for {}", plural(own, "positive"))
+        }
+    };
+    training.right.own_counts().into_iter().enumerate().map(worth).collect()
 }
 
 /// What a reader needs to know before trusting the figures.
-fn notes(problem: &Problem, evaluations: &[&Evaluation]) -> Vec<String> {
-    let Evaluation { target, examples, rules, .. } = evaluations[0];
-    let source = Note::on_examples(problem, *target, examples).map(|note| note.to_string());
-    let unknown = evaluations.iter().filter_map(|evaluation| {
-        let ((example, why), count) = (evaluation.first_unknown()?, evaluation.theory.unknown);
-        Some(format!("Unknown results count as not covered. There are {count}; the first is {example}, since {why}."))
-    });
-    let no_rules = rules.is_empty().then(|| format!("{target} has no rules yet, so nothing is covered."));
-    no_rules.into_iter().chain(source).chain(unknown).collect()
-}
-
-impl RuleRow {
-    /// For each label that has examples, how many the rule covers, and of how many.
-    fn shares(&self) -> impl Iterator<Item = (usize, usize, Label)> {
-        let pairs = self
-            .confusions
-            .iter()
-            .flat_map(|on| [(on.true_positives, on.positives()), (on.false_positives, on.negatives())]);
-        pairs.zip(Label::ALL).map(|((part, whole), label)| (part, whole, label)).filter(|&(_, whole, _)| whole > 0)
+fn notes(problem: &Problem, target: Pred, figures: &[&Figures]) -> Vec<String> {
+    let Some(training) = figures.first() else { return vec![format!("{target} was {NOT_COUNTED}.")] };
+    let mut notes = Vec::new();
+    if problem.rules(target).is_empty() {
+        notes.push(format!("{target} has no rules yet, so nothing is covered."));
     }
-}
-
-impl Score {
-    fn new(title: &'static str, evaluation: &Evaluation) -> Score {
-        let confusion = evaluation.theory;
-        let decimal = |value: Option<f64>| value.map_or(percent(None), |value| format!("{value:.2}"));
-        let metrics = vec![
-            ("Accuracy", percent(evaluation.accuracy())),
-            ("Precision", percent(confusion.precision())),
-            ("Recall", percent(confusion.recall())),
-            ("F1", decimal(confusion.f1())),
-            ("MCC", decimal(confusion.mcc())),
-        ];
-        Score { title, confusion, classes: evaluation.classes.clone(), metrics }
+    notes.extend(Note::on_examples(problem, target, &training.examples).map(|note| note.to_string()));
+    if training.examples.has_classes() {
+        notes.push("The first answer decides each row's class. The theory's precision, recall and F1 are means over the classes.".into());
     }
-
-    /// The columns' headings, and each row's heading and counts. The right answers are on the diagonal.
-    fn matrix(&self) -> (Vec<String>, Vec<(String, Vec<usize>)>) {
-        let Some(matrix) = self.classes.as_ref().filter(|matrix| matrix.classes().len() <= MAX_CLASSES) else {
-            let Confusion { true_positives, false_negatives, false_positives, true_negatives, .. } = self.confusion;
-            let rows =
-                [("positive", [true_positives, false_negatives]), ("negative", [false_positives, true_negatives])];
-            return (
-                vec!["covered".into(), "not covered".into()],
-                rows.map(|(name, row)| (name.into(), row.into())).into(),
-            );
-        };
-        let classes = matrix.classes();
-        let has_none = classes.iter().any(|&class| matrix.count(class, None) > 0);
-        let predicted: Vec<_> = classes.iter().copied().map(Some).chain(has_none.then_some(None)).collect();
-        let row = |&class| (format!("{class}"), predicted.iter().map(|&as_| matrix.count(class, as_)).collect());
-        let headings = predicted.iter().map(|class| class.map_or("no class".into(), |class| format!("as {class}")));
-        (headings.collect(), classes.iter().map(row).collect())
+    for on in figures {
+        if let Some((example, why)) = on.first_unknown() {
+            let count = on.unknown(None);
+            notes.push(format!(
+                "Unknown results count as not covered. There are {count}; the first is {example}, since {why}."
+            ));
+        }
     }
+    notes
 }
 
 #[cfg(test)]

@@ -58,7 +58,7 @@ fn search(program: &Program, theory: &Theory, limit: Duration) -> Search {
         }
         (None, true) => "Learning from the present data gives the rules above.".into(),
         (None, false) => {
-            format!("Learning from the present data gives other rules, which cover {}.", theory.coverage(theory.counts))
+            format!("Learning from the present data gives other rules: {}.", theory.coverage(theory.counts))
         }
     }];
     notes.extend(theory.notes.iter().map(ToString::to_string));

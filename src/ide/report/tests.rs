@@ -102,9 +102,13 @@ fn names_stay_text_in_the_page() {
 #[test]
 fn classes_get_a_matrix_of_their_own() {
     let text = ":- modeh(c(+x, #k)). p(1). p(2). pos(c(1, a)). pos(c(2, b)). pos(c(3, b)). c(X, a) :- p(X).";
-    let (headings, rows) = report(text).sections[0].scores[0].matrix();
-    assert_eq!(headings, ["as a", "as b", "no class"]);
-    assert_eq!(rows, [("a".into(), vec![1, 0, 0]), ("b".into(), vec![1, 0, 1])]);
+    let report = report(text);
+    let Section { scores, examples, .. } = &report.sections[0];
+    let scores::Matrix { headings, rows } = scores[0].matrix.as_ref().unwrap();
+    assert_eq!(scores[0].classes[0].1, ["1", "50%", "100%"]);
+    assert_eq!((examples[0].outcome.name(), &*examples[0].reason), ("wrong class", "c(2, a)\n  p(2)"));
+    assert_eq!(*headings, ["as a", "as b", "no class"]);
+    assert_eq!(*rows, [("a".into(), vec![1, 0, 0]), ("b".into(), vec![1, 0, 1])]);
 }
 
 #[test]

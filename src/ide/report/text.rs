@@ -2,8 +2,9 @@
 
 use itertools::Itertools;
 
+use super::scores::{Bar, CLASS_HEADINGS, Matrix, Scores};
 use super::search::Search;
-use super::{Link, Location, Report, RuleRow, Score, Section};
+use super::{Link, Location, Report, RuleRow, Section};
 use crate::ide::workbench::brief;
 
 const BAR_WIDTH: usize = 20;
@@ -65,11 +66,21 @@ impl<'a> Lines<'a> {
         }
     }
 
-    fn score(&mut self, score: &Score) {
+    fn score(&mut self, score: &Scores) {
         self.heading(format!("## {}", score.title));
-        let (headings, rows) = score.matrix();
-        let rows = rows.into_iter().map(|(name, counts)| (name, counts.iter().map(usize::to_string).collect()));
-        let rows = [(String::new(), headings)].into_iter().chain(rows).collect_vec();
+        if let Some(Matrix { headings, rows }) = &score.matrix {
+            let as_text =
+                |(name, counts): &(String, Vec<usize>)| (name.clone(), counts.iter().map(usize::to_string).collect());
+            self.table(headings.clone(), rows.iter().map(as_text).collect());
+        }
+        if !score.classes.is_empty() {
+            self.table(CLASS_HEADINGS.map(String::from).into(), score.classes.clone());
+        }
+        self.push(1, score.metrics.iter().map(|(name, value)| format!("{name} {value}")).join("   "), None);
+    }
+
+    fn table(&mut self, headings: Vec<String>, mut rows: Vec<(String, Vec<String>)>) {
+        rows.insert(0, (String::new(), headings));
         let cells = rows.iter().flat_map(|(name, cells)| cells.iter().chain([name]));
         let width = cells.map(|cell| cell.chars().count()).max().unwrap_or(0);
         for (name, cells) in &rows {
@@ -79,15 +90,14 @@ impl<'a> Lines<'a> {
                 None,
             );
         }
-        self.push(1, score.metrics.iter().map(|(name, value)| format!("{name} {value}")).join("   "), None);
     }
 
     fn rule(&mut self, number: usize, rule: &'a RuleRow) {
         self.push(1, format!("{number}. {}", rule.text), rule.link.as_ref());
-        for (part, whole, kind) in rule.shares() {
+        for &Bar { part, whole, ref words, .. } in &rule.bars {
             let filled = (part * BAR_WIDTH).div_ceil(whole).min(BAR_WIDTH - usize::from(part < whole));
             let bar = "█".repeat(filled) + &"░".repeat(BAR_WIDTH - filled);
-            self.push(3, format!("{bar} {part}/{whole} {}", kind.in_words()), rule.link.as_ref());
+            self.push(3, format!("{bar} {part}/{whole} {words}"), rule.link.as_ref());
         }
         self.push(3, &rule.remarks, rule.link.as_ref());
     }

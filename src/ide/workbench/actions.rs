@@ -67,10 +67,11 @@ pub fn actions(snapshot: &Snapshot, range: Span, running: &[Running]) -> Vec<Act
             actions.push(run(Kind::Other, "Explain why the learner does not choose this rule", Command::Explain(at)));
         }
     }
-    if let Some((_, rule)) = subject {
+    if let Some((target, rule)) = subject {
+        let has_classes = !problem.class_places(target, &snapshot.program().clauses(target)).is_empty();
         let whose = if rule.is_some() { "this rule's" } else { "the theory's" };
         let list = |listing: Listing| {
-            run(Kind::Other, &format!("List {whose} {}", listing.title()), Command::List(at, listing))
+            run(Kind::Other, &format!("List {whose} {}", listing.title(has_classes)), Command::List(at, listing))
         };
         actions.extend(Listing::ALL.map(list));
     }

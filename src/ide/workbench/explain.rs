@@ -2,15 +2,13 @@
 
 use std::sync::Arc;
 
-use itertools::Itertools;
-
 use super::Reply;
-use super::figures::{TRAINING, counted};
+use super::figures::{NOT_COUNTED, counted};
 use super::theory_rule::{TheoryRule, goal_text, rule_at};
 use crate::check::why_breached;
 use crate::data::Clause;
 use crate::ide::{Snapshot, Tally};
-use crate::learn::{self, Counts, Run, Theory};
+use crate::learn::{self, Counts, Figures, Run, Theory};
 use crate::problem::{Problem, conform};
 use crate::prove::Program;
 use crate::syntax::plural;
@@ -18,9 +16,10 @@ use crate::syntax::plural;
 /// Names what shuts the rule out. If nothing does, learns without the hand-written rules, and compares.
 pub fn explain(snapshot: &Snapshot, offset: u32) -> Option<Reply> {
     let found = rule_at(snapshot, offset)?;
-    let tally = snapshot.tally(found.target)?;
-    let [positives, negatives] = TRAINING.map(|label| tally.covered(label, Some(found.position)).count());
-    let counts = Counts { positives, negatives };
+    let Some(tally) = snapshot.tally(found.target) else {
+        return Some(Reply::saying(format!("This rule was {NOT_COUNTED}.")));
+    };
+    let counts = tally.training.counts(Some(found.position));
     let message = match breach(snapshot, found).or_else(|| limit(snapshot.problem(), &found.rule.clause, counts)) {
         Some(why) => format!("This rule cannot be learned: {why}."),
         None => compare(snapshot, &tally, found, counts)?,
@@ -65,28 +64,30 @@ fn limit(problem: &Problem, clause: &Clause, Counts { positives, negatives }: Co
 
 fn compare(snapshot: &Snapshot, tally: &Tally, found: TheoryRule, counts: Counts) -> Option<String> {
     let (theory, own) = (learn_afresh(snapshot, found)?, &found.rule.clause);
-    let clauses = theory.rules.iter().map(|rule| rule.clause.clone()).collect_vec();
+    let clauses = theory.clauses();
     if clauses.iter().any(|clause| clause.subsumes(own) && own.subsumes(clause)) {
         return Some("The learner does choose this rule, when it starts without hand-written ones.".into());
     }
     let program = snapshot.program().with_theory(found.target, &clauses);
-    let [positives, negatives] =
-        TRAINING.map(|label| program.coverage(found.target, tally.rows(label), &snapshot.interrupt).ok());
-    let (positives, negatives) = (positives?, negatives?);
-    let [own_positives, own_negatives] = TRAINING.map(|label| &tally.covered(label, Some(found.position)).proved);
-    let gained = own_positives.difference_count(&positives.theory.proved);
-    let lost = own_negatives.difference_count(&negatives.theory.proved);
-    let overlap = |rule: &usize| own_positives.intersection_count(&positives.rules[*rule].proved);
-    let rival = (0..clauses.len()).rev().max_by_key(overlap).map(|rule| &theory.rules[rule]);
+    let interrupt = snapshot.within_time_limit().interrupt;
+    let Ok(learned) = Figures::count(&program, found.target, &tally.training.examples, &interrupt) else {
+        return Some(format!("The modes allow this rule, but the learner's own were {NOT_COUNTED}."));
+    };
+    let [own_right, own_wrong] = tally.training.sides().map(|(coverage, _)| coverage.of(Some(found.position)));
+    let gained = own_right.proved.difference_count(&learned.right.theory.proved);
+    let lost = own_wrong.proved.difference_count(&learned.wrong.theory.proved);
+    let overlap = |&rule: &usize| learned.right.rules[rule].proved().filter(|&at| own_right.proved[at]).count();
+    let rival = (0..clauses.len()).rev().max_by_key(overlap);
     let change =
         format!("adding it would bring {} and {}", plural(gained, "more positive"), plural(lost, "more negative"));
     Some(match (rival, theory.stopped) {
         (_, Some(stop)) => format!("The modes allow this rule, but learning was {stop} before it was found."),
         (Some(rival), _) if gained == 0 => {
-            let same = if rival.counts == counts { "the same counts".into() } else { counted(tally, rival.counts) };
+            let theirs = learned.counts(Some(rival));
+            let same = if theirs == counts { "the same counts".into() } else { counted(tally, theirs) };
             format!(
                 "The learner needs no such rule: it chooses {} ({same}), and {change}.",
-                rival.clause.to_string().trim_end_matches('.')
+                clauses[rival].to_string().trim_end_matches('.')
             )
         }
         _ if gained <= lost => format!("The learner does better without this rule: {change}."),

@@ -13,6 +13,7 @@ pub struct Hint {
 }
 
 pub fn hints(snapshot: &Snapshot, range: Span) -> Vec<Hint> {
+    let snapshot = &snapshot.within_time_limit();
     let is_visible = |span: Span| span.start <= range.end && range.start <= span.end;
     let rules =
         theory_rules(snapshot).filter(|found| !found.rule.clause.body.is_empty() && is_visible(found.rule.place.span));
@@ -23,7 +24,7 @@ fn of_rule(snapshot: &Snapshot, TheoryRule { target, position, rule }: TheoryRul
     let tally = snapshot.tally(target)?;
     let left = tally.prefixes(position, &snapshot.interrupt)?;
     let (_, body) = rule.node.as_ref()?.head_and_body();
-    let goals = body.into_iter().zip(&left[1..]).filter(|(goal, _)| !matches!(goal.as_named(), Some(("!", []))));
+    let goals = body.into_iter().zip(left.get(1..)?).filter(|(goal, _)| !matches!(goal.as_named(), Some(("!", []))));
     let hints = goals.map(|(goal, &counts)| Hint {
         offset: goal.span.end,
         label: brief(counts),

@@ -1,28 +1,20 @@
 //! Hover on a rule, a learned block, an example or a predicate.
 
-use std::sync::Arc;
-
 use itertools::Itertools;
 
-use super::figures::{HELD_OUT, Split, TRAINING, confusion, has_examples, percent, shares};
 use super::theory_rule::{rule_at, subject_at};
-use super::{Listing, why};
+use super::{theory_hover, why};
 use crate::data::{Label, Pred};
-use crate::ide::markdown::{code, code_block, text};
+use crate::ide::Snapshot;
+use crate::ide::markdown::{code, code_block};
 use crate::ide::navigation::{Symbol, help, occurrence_at, summary};
-use crate::ide::{Snapshot, Tally};
-use crate::problem::Rule;
 use crate::syntax::{Item, RowKind, Span, plural};
-
-/// How many examples of each kind are shown, and how many rules of a theory.
-const EXAMPLES: usize = 4;
-const RULES: usize = 20;
 
 /// The part that it is about, and Markdown.
 pub fn hover(snapshot: &Snapshot, offset: u32) -> Option<(Span, String)> {
     let statement = snapshot.document().statement_at(offset)?;
     if let Item::Row(RowKind { pred, label: Some(label) }, row) = statement.item {
-        return Some((statement.span, why::of_example(snapshot, pred, label, row)?));
+        return Some((statement.span, why::of_example(snapshot, pred, label, row)));
     }
     let predicate = occurrence_at(snapshot, offset).and_then(|found| match found.symbol {
         Symbol::Predicate(pred) => Some((found.span, pred)),
@@ -33,73 +25,11 @@ pub fn hover(snapshot: &Snapshot, offset: u32) -> Option<(Span, String)> {
     match (subject_at(snapshot, offset).filter(|_| !is_on_call), predicate) {
         (Some((target, rule)), _) => {
             let span = head.filter(|head| head.touches(offset)).unwrap_or(statement.span);
-            Some((span, of_theory(snapshot, &*snapshot.tally(target)?, rule).join("\n\n")))
+            Some((span, theory_hover::paragraphs(snapshot, target, rule).join("\n\n")))
         }
         (None, Some((span, pred))) => Some((span, of_predicate(snapshot, pred)?.join("\n\n"))),
         (None, None) => help(snapshot, offset),
     }
-}
-
-/// The paragraphs for one rule, or for all.
-fn of_theory(snapshot: &Snapshot, tally: &Tally, rule: Option<usize>) -> Vec<String> {
-    let (rules, target) = (snapshot.problem().rules(tally.target), code(tally.target));
-    let subject = match rule {
-        Some(rule) => format!("Rule {} of {} for {target} covers", rule + 1, rules.len()),
-        None if rules.is_empty() => return vec![format!("{target} has no rules.")],
-        None => format!("The theory for {target} covers"),
-    };
-    let mut paragraphs = vec![format!("{subject} {}", figures(tally, TRAINING, rule))];
-    paragraphs.extend(has_examples(tally, HELD_OUT).then(|| format!("Held out: {}", figures(tally, HELD_OUT, rule))));
-    paragraphs.extend(match tally.training.closed_world {
-        _ if !tally.training.class_places.is_empty() => {
-            Some("Each positive is a negative for every other class.".into())
-        }
-        Some(world) if world.sampled => {
-            Some(format!("The negatives are a sample of the closed world's {}.", world.total))
-        }
-        world => world.map(|_| "The negatives come from the closed world.".into()),
-    });
-    match rule {
-        Some(rule) => {
-            let [positives, negatives] = TRAINING.map(|label| tally.coverage(label).only_by(rule).count_ones(..));
-            let own = format!("{} and {}", plural(positives, "positive"), plural(negatives, "negative"));
-            paragraphs.push(format!("Only this rule covers {own}."));
-        }
-        None => {
-            let with_figures = |(at, rule): (usize, &Arc<Rule>)| {
-                format!("% {}\n{}", shares(tally, TRAINING, Some(at)).join(", "), rule.text())
-            };
-            let more = (rules.len() > RULES).then(|| format!("% and {} more", rules.len() - RULES));
-            paragraphs.push(code_block(rules.iter().take(RULES).enumerate().map(with_figures).chain(more).join("\n")));
-        }
-    }
-    paragraphs.push(examples(tally, rule).join("\n"));
-    paragraphs
-}
-
-fn figures(tally: &Tally, split: Split, rule: Option<usize>) -> String {
-    let ([positive, negative], matrix) = (shares(tally, split, rule), confusion(tally, split, rule));
-    format!(
-        "**{positive}** and **{negative}**: precision {}, recall {}.",
-        percent(matrix.precision()),
-        percent(matrix.recall())
-    )
-}
-
-fn examples(tally: &Tally, rule: Option<usize>) -> Vec<String> {
-    let item = |title: &str, label, set: &fixedbitset::FixedBitSet| {
-        let more = set.count_ones(..).saturating_sub(EXAMPLES);
-        let first = tally.goals(label, set).take(EXAMPLES).map(code).join(", ");
-        let more = if more > 0 { format!(" and {more} more") } else { String::new() };
-        (!first.is_empty()).then(|| format!("- {title}: {first}{more}"))
-    };
-    let titled = Listing::ALL.into_iter().zip(["Covered", "Missed", "Wrongly covered"]);
-    let decided = titled.map(|(listing, title)| item(title, listing.label(), &listing.members(tally, rule)));
-    let unknown = TRAINING.map(|label| {
-        let covered = tally.covered(label, rule);
-        item(&format!("Unknown, since {}", text(covered.stuck?.1)), label, &covered.unknown)
-    });
-    decided.chain(unknown).flatten().collect()
 }
 
 fn of_predicate(snapshot: &Snapshot, pred: Pred) -> Option<Vec<String>> {

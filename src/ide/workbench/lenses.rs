@@ -1,6 +1,6 @@
 //! The lines above each target, learned block and rule.
 
-use super::figures::{TRAINING, shares};
+use super::figures::NOT_COUNTED;
 use super::theory_rule::{blocks, theory_rules};
 use super::{Command, Listing, Running};
 use crate::data::{Label, Pred};
@@ -61,13 +61,17 @@ fn anchor(snapshot: &Snapshot, pred: Pred) -> Option<Span> {
 }
 
 fn coverage(snapshot: &Snapshot, target: Pred, rule: Option<usize>, offset: u32) -> Vec<(String, Command)> {
-    let Some(tally) = snapshot.tally(target) else { return Vec::new() };
-    let [positive, negative] = shares(&tally, TRAINING, rule);
+    let Some(tally) = snapshot.tally(target) else { return vec![(NOT_COUNTED.into(), Command::Evaluate(target))] };
+    let figures = &tally.training;
+    let [right, wrong] = figures.examples.totals().shares(figures.counts(rule));
     let mut lenses =
-        vec![(positive, Command::List(offset, Listing::Covered)), (negative, Command::List(offset, Listing::Wrong))];
+        vec![(right, Command::List(offset, Listing::Covered)), (wrong, Command::List(offset, Listing::Wrong))];
     let missed = Listing::Missed.members(&tally, rule).count_ones(..);
-    lenses.extend((missed > 0).then(|| (format!("{missed} missed"), Command::List(offset, Listing::Missed))));
-    let unknown: usize = TRAINING.iter().map(|&label| tally.covered(label, rule).unknown.count_ones(..)).sum();
-    lenses.extend((unknown > 0).then(|| (format!("{unknown} unknown"), Command::Report)));
+    if missed > 0 {
+        lenses.push((format!("{missed} missed"), Command::List(offset, Listing::Missed)));
+    }
+    if figures.unknown(rule) > 0 {
+        lenses.push((format!("{} unknown", figures.unknown(rule)), Command::Report));
+    }
     lenses
 }

@@ -13,12 +13,13 @@ mod listing;
 mod modes;
 mod refine;
 mod run;
+mod theory_hover;
 mod theory_rule;
 mod why;
 
 pub use actions::{Action, Effect, Kind, actions};
 pub use explain::explain;
-pub(super) use figures::{brief, percent};
+pub(super) use figures::{NOT_COUNTED, brief, decimal, percent};
 pub(super) use gain::next_literals;
 pub use hints::{Hint, hints};
 pub use hover::hover;

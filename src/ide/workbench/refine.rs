@@ -4,12 +4,12 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::Reply;
-use super::figures::{TRAINING, counted};
+use super::figures::counted;
 use super::theory_rule::{TheoryRule, fresh_names, goal_text, rule_at};
 use crate::check::edits::remove_goal;
 use crate::data::{Clause, Pattern, Term};
 use crate::ide::{Snapshot, Tally};
-use crate::learn::{self, Counts};
+use crate::learn::{self, Counts, Figures};
 use crate::problem::{Fault, Place, Rule, assignment, conform};
 use crate::prove::{Interrupt, cuts};
 use crate::syntax::{Span, Token, tokens, with_names};
@@ -18,7 +18,7 @@ use crate::syntax::{Span, Token, tokens, with_names};
 pub fn specialise(snapshot: &Snapshot, offset: u32) -> Option<Reply> {
     let found = rule_at(snapshot, offset)?;
     let tally = snapshot.tally(found.target)?;
-    if tally.covered(crate::data::Label::Neg, Some(found.position)).count() == 0 {
+    if tally.training.counts(Some(found.position)).negatives == 0 {
         return Some(Reply::saying("This rule already covers no negative."));
     }
     let interrupt = snapshot.interrupt.within(snapshot.problem().settings.time_limit);
@@ -90,18 +90,10 @@ fn counts_with(snapshot: &Snapshot, tally: &Tally, found: TheoryRule, clause: &C
     let mut theory = snapshot.program().clauses(found.target).into_iter().cloned().collect_vec();
     theory[found.position] = clause.clone();
     let program = snapshot.program().with_theory(found.target, &theory);
-    let [positives, negatives] = TRAINING.map(|label| {
-        Some(
-            program
-                .coverage(found.target, tally.rows(label), &snapshot.interrupt)
-                .ok()?
-                .rules
-                .swap_remove(found.position),
-        )
-    });
-    let (positives, negatives) = (positives?, negatives?);
-    let is_known = positives.stuck.is_none() && negatives.stuck.is_none();
-    Some(is_known.then(|| Counts { positives: positives.count(), negatives: negatives.count() }))
+    let interrupt = snapshot.within_time_limit().interrupt;
+    let figures = Figures::count(&program, found.target, &tally.training.examples, &interrupt).ok()?;
+    let rule = Some(found.position);
+    Some((figures.unknown(rule) == 0).then(|| figures.counts(rule)))
 }
 
 /// The new goals after the old ones and before any cut, if the rule's own text can stay as it is.

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::figures::scores;
+use super::figures::{NOT_COUNTED, scores};
 use crate::check::{self, Diagnostic};
 use crate::data::Pred;
-use crate::evaluate::{on_held_out, on_training};
+use crate::evaluate::Score;
 use crate::ide::block::Draft;
 use crate::ide::{Snapshot, diagnostics};
 use crate::learn::{self, Run, Stop, Theory};
@@ -37,20 +37,18 @@ pub fn learn(snapshot: &Snapshot, target: Option<Pred>, run: &Run) -> Result<Out
 /// The theory's scores on its training examples, and on any that are held out.
 pub fn evaluate(snapshot: &Snapshot, target: Option<Pred>) -> Result<String, String> {
     let targets = chosen(snapshot, target).map_err(|why| format!("Cannot evaluate: {why}"))?;
-    let (program, interrupt) = (snapshot.program(), &snapshot.interrupt);
     let of_target = |target: Pred| {
         if snapshot.problem().rules(target).is_empty() {
-            return Some(format!("{target} has no rules yet."));
+            return format!("{target} has no rules yet.");
         }
-        let held_out =
-            on_held_out(program, target, interrupt).ok()?.map(|held_out| format!(" Held out: {}", scores(&held_out)));
-        Some(format!(
-            "{target}: {}{}",
-            scores(&on_training(program, target, interrupt).ok()?),
-            held_out.unwrap_or_default()
-        ))
+        let Some(tally) = snapshot.tally(target) else { return format!("{target} was {NOT_COUNTED}.") };
+        let training = format!("{target}: {}", scores(&Score::new(&tally.training)));
+        match &tally.held_out {
+            Some(held_out) => format!("{training} Held out: {}", scores(&Score::new(held_out))),
+            None => training,
+        }
     };
-    Ok(targets.into_iter().filter_map(of_target).join(" "))
+    Ok(targets.into_iter().map(of_target).join(" "))
 }
 
 /// The target, or every one, unless the problem has an error.

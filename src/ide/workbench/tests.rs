@@ -145,20 +145,42 @@ fn the_closed_world_is_named() {
 }
 
 #[test]
-fn other_classes_are_named_as_negatives() {
-    let text = ":- modeh(bin(+item, #kind)). pos(bin(i1, green)). pos(bin(i2, blue)). $0bin(_, green).";
+fn a_rule_with_a_class_is_given_the_rows_that_it_decides() {
+    let text = ":- modeh(bin(+item, #kind)). pos(bin(i1, green)). pos(bin(i2, blue)). pos(bin(i3, red)).
+        bin(i3, red). $0bin(_, green).";
     check_hover(
         text,
         expect![[r#"
-        Rule 1 of 1 for `bin/2` covers **1/2 positive** and **1/2 negative**: precision 50%, recall 50%.
+        Rule 2 of 2 for `bin/2` gets **1/3 right** and **1 wrong**: precision 50%.
 
-        Each positive is a negative for every other class.
+        These are the rows for which this rule gives the first answer.
 
-        Only this rule covers 1 positive and 1 negative.
+        - Right: `bin(i1, green)`
+        - Given another class: `bin(i2, blue)`"#]],
+    );
+}
 
-        - Covered: `bin(i1, green)`
-        - Missed: `bin(i2, blue)`
-        - Wrongly covered: `bin(i2, green)`"#]],
+#[test]
+fn a_row_shows_the_class_that_it_gets_and_why() {
+    let text = ":- modeh(bin(+item, #kind)). glass(i2). pos(bin(i1, green)). pos(bin($0i2, blue)).
+        bin(A, green) :- glass(A). bin(_, blue).";
+    check_hover(
+        text,
+        expect![[r#"
+        This example gets the class `green`, which is **wrong**.
+
+        Decided by:
+
+        ```foil
+        bin(A, green) :- glass(A).
+        ```
+
+        Proof:
+
+        ```foil
+        bin(i2, green)
+          glass(i2)
+        ```"#]],
     );
 }
 

@@ -268,7 +268,7 @@ fn lengths(rest: &str) -> String {
 #[test]
 fn one_wrong_label_is_reported_and_not_fitted() {
     let theory = learned(&lengths(":- set(max_program, 8). pos(f([7, 4], 31))."));
-    assert_eq!((theory.rules.len(), theory.counts), (2, Counts { positives: 4, negatives: 0 }));
+    assert_eq!((theory.rules.len(), theory.counts.unwrap()), (2, Counts { positives: 4, negatives: 0 }));
     assert!(theory.to_prolog().contains("f([7, 4], 31)"));
     assert!(theory.notes.iter().any(|note| matches!(note, Note::Limit { key: "max_program", value: 8 })));
 }
@@ -294,5 +294,5 @@ fn the_trace_spells_out_each_clause_beside_its_alternatives() {
     let chosen = theory.trace.iter().map(|step| step.candidates[step.chosen.unwrap()].goals[0].name).join(" ");
     assert_eq!(chosen, "empty zero head tail f add");
     assert!(theory.trace[5].candidates.len() > 1);
-    assert_eq!(theory.trace[5].candidates[0].counts, theory.counts);
+    assert_eq!(theory.trace[5].candidates[0].counts, theory.counts.unwrap());
 }

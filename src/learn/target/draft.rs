@@ -39,6 +39,9 @@ impl Draft {
         let heads: Vec<(Goal, Vec<Slot>)> = heads.collect();
         let (mut draft, mut left, mut all_perfect) = (Draft::default(), examples.clone(), true);
         for (done, (head, slots)) in heads.iter().enumerate() {
+            if setup.interrupt.check().is_err() && done + 1 < heads.len() {
+                continue;
+            }
             let is_last_class = !examples.class_places.is_empty() && done + 1 == heads.len() && done > 0;
             let so_far = draft.clauses.len();
             let progress = |fraction: f64, rules: usize| {

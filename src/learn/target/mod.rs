@@ -9,7 +9,7 @@ use super::cases::{Learned, committed};
 use super::language::Setup;
 use super::search::Watch;
 use super::task::Examples;
-use super::{Counts, Note, Theory, TheoryRule, programs};
+use super::{Note, Theory, TheoryRule, programs};
 use crate::data::{Clause, Goal};
 use crate::problem::Sign;
 use draft::{Draft, without_covered};
@@ -18,8 +18,16 @@ use tally::Tally;
 pub(super) fn learn(setup: Setup, watch: &Watch) -> Theory {
     let Setup { program, bias, target, interrupt, .. } = setup;
     let problem = program.problem();
-    let examples = Examples::under(program, bias, target, interrupt);
     let kept = problem.rules(target).iter().filter(|rule| !rule.learned).map(|rule| rule.clause.clone()).collect_vec();
+    let theory = |learned: Vec<Clause>, notes, trace| {
+        let rule = |learned| move |clause| TheoryRule { clause, learned, counts: None };
+        let rules = kept.iter().cloned().map(rule(false)).chain(learned.into_iter().map(rule(true))).collect();
+        let stopped = interrupt.check().err().map(Into::into);
+        Theory { target, rules, counts: None, totals: None, tabled: Vec::new(), notes, stopped, trace }
+    };
+    let Ok(examples) = Examples::under(program, bias, target, interrupt) else {
+        return theory(Vec::new(), Vec::new(), Vec::new());
+    };
     let left = if kept.is_empty() {
         examples.clone()
     } else {
@@ -27,12 +35,7 @@ pub(super) fn learn(setup: Setup, watch: &Watch) -> Theory {
     };
     let finish = |mut draft: Draft| {
         let tally = match draft.counted.take().filter(|_| kept.is_empty()) {
-            Some(Learned { rules, covered, .. }) => Tally {
-                rules: rules.into_iter().map(|(_, counts)| counts).collect(),
-                covered,
-                unknown: 0,
-                loops: false,
-            },
+            Some(Learned { covered, .. }) => Tally { covered },
             None => Tally::by_proof(setup, &[&kept[..], &draft.clauses].concat(), &examples),
         };
         (draft, tally)
@@ -63,7 +66,7 @@ pub(super) fn learn(setup: Setup, watch: &Watch) -> Theory {
         }
         (draft, tally)
     };
-    let (mut draft, mut tally) = match programs::attempt(setup, &kept, &examples, watch) {
+    let (mut draft, tally) = match programs::attempt(setup, &kept, &examples, watch) {
         None => by_covering(),
         Some(attempt) => {
             let rival = attempt.has_rival().then(by_covering);
@@ -80,9 +83,7 @@ pub(super) fn learn(setup: Setup, watch: &Watch) -> Theory {
             }
         }
     };
-    let stopped = interrupt.check().err().map(Into::into);
     let mut notes = assumptions(setup, &examples, &draft);
-    notes.extend(tally.notes(target.name, &examples, draft.is_ordered));
     if tally.mistakes(&examples) > 0 {
         let is_assumed = examples.closed_world.is_some() && examples.class_places.is_empty();
         notes.extend(is_assumed.then_some(Note::TooFewPositives));
@@ -90,7 +91,7 @@ pub(super) fn learn(setup: Setup, watch: &Watch) -> Theory {
             (std::mem::discriminant(note), if let Note::Limit { key, .. } = note { *key } else { "" })
         }));
     }
-    if problem.settings.exceptions && tally.counts().positives < examples.positives.len() {
+    if problem.settings.exceptions && interrupt.check().is_ok() && tally.counts().positives < examples.positives.len() {
         let missed = examples.positives.rows().enumerate().filter(|&(row, _)| !tally.covered[0].contains(row));
         let facts = missed.map(|(_, row)| Clause::new(&Goal::ground(target.name, row), &[])).unique();
         if draft.is_ordered {
@@ -98,24 +99,8 @@ pub(super) fn learn(setup: Setup, watch: &Watch) -> Theory {
         } else {
             draft.clauses.extend(facts);
         }
-        (draft, tally) = finish(draft);
     }
-    let clauses = [kept.clone(), draft.clauses].concat();
-    let rule = |(position, (clause, &counts)): (usize, (&Clause, _))| TheoryRule {
-        clause: clause.clone(),
-        learned: position >= kept.len(),
-        counts,
-    };
-    Theory {
-        target,
-        rules: clauses.iter().zip(&tally.rules).enumerate().map(rule).collect(),
-        counts: tally.counts(),
-        totals: Counts { positives: examples.positives.len(), negatives: examples.negatives.len() },
-        tabled: program.needs_tabling(&clauses).into_iter().chain(tally.loops.then_some(target)).collect(),
-        notes,
-        stopped,
-        trace: draft.trace,
-    }
+    theory(draft.clauses, notes, draft.trace)
 }
 
 fn assumptions(setup: Setup, examples: &Examples, draft: &Draft) -> Vec<Note> {

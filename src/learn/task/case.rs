@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::Examples;
 use crate::data::{Goal, OrderedMap, Pattern, Relation, Term};
-use crate::problem::{Mode, Sign, Slot};
+use crate::problem::{ClassPlaces, Mode, Sign, Slot};
 
 /// A head mode with a constant chosen for each `#`. Rules are learned for one case at a time.
 #[derive(Clone)]
@@ -21,12 +21,15 @@ pub(in crate::learn) struct Case {
 
 impl Case {
     pub fn new(head: Goal, slots: Vec<Slot>, examples: &Examples) -> Case {
-        Case {
-            positives: examples.positives.matching(&head),
-            negatives: examples.negatives.matching(&head),
-            head,
-            slots,
+        let (places, mut negatives) = (&examples.class_places, examples.negatives.clone());
+        let class: Option<Vec<Term>> = places.iter().map(|&place| head.args[place].as_ground()).collect();
+        if let Some(class) = class.filter(|_| examples.has_classes()) {
+            let asked = examples.positives.rows().map(|row| (row, places.with_values(row, &class)));
+            let mut all = examples.clone();
+            all.add_negatives(asked.filter(|(row, asked)| **row != **asked).map(|(_, asked)| asked).collect());
+            negatives = all.negatives;
         }
+        Case { positives: examples.positives.matching(&head), negatives: negatives.matching(&head), head, slots }
     }
 
     /// The heads that `mode` has among `positives`, the rarest first, and their slots.

@@ -3,9 +3,13 @@
 mod bias;
 mod case;
 mod examples;
+mod figures;
 mod infer;
+mod recount;
 
 pub use bias::Bias;
 pub(super) use case::Case;
 pub(super) use examples::Row;
-pub use examples::{ClosedWorld, Examples};
+pub use examples::{ClosedWorld, Examples, Totals};
+pub use figures::Figures;
+pub(super) use recount::recount;

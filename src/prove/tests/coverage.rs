@@ -1,6 +1,6 @@
 use super::*;
 use crate::data::Label;
-use crate::prove::{Coverage, Covered};
+use crate::prove::{Coverage, Covered, RuleCoverage};
 
 fn coverage(source: &str, label: Label) -> Coverage {
     let program = Program::from_text(source);
@@ -36,7 +36,7 @@ fn left_recursion_over_a_cycle_is_covered_and_explained() {
 #[test]
 fn a_recursive_call_is_proved_and_not_looked_up() {
     assert_eq!(coverage(SAFE, Label::Pos).theory.proved.ones().collect_vec(), [0]);
-    assert_eq!(coverage(SAFE, Label::Neg).rules.iter().map(Covered::count).collect_vec(), [0, 1]);
+    assert_eq!(coverage(SAFE, Label::Neg).rules.iter().map(RuleCoverage::count).collect_vec(), [0, 1]);
     assert_eq!(proof(SAFE, "safe(n1)"), "safe(n1) >link(n1, n2) >safe(n2) >>link(n2, n3) >>safe(n3) >>>exit(n3)");
 }
 
@@ -95,18 +95,39 @@ fn a_cut_keeps_later_rules_and_facts_from_an_example() {
     let source = "glass(i1). bin(A, B) :- glass(A), !, B = green. bin(_, blue). bin(i1, blue). bin(i3, red).
         pos(bin(i1, green)). pos(bin(i1, blue)). pos(bin(i2, blue)). pos(bin(i3, red)).";
     let rules = coverage(source, Label::Pos).rules;
-    assert_eq!(
-        rules.iter().map(|rule| rule.proved.ones().collect_vec()).collect_vec(),
-        [vec![0], vec![2], vec![], vec![3]]
-    );
+    assert_eq!(rules.iter().map(|rule| rule.proved().collect_vec()).collect_vec(), [vec![0], vec![2], vec![], vec![3]]);
 }
 
 #[test]
-fn an_undecided_example_is_unknown_unless_another_rule_proves_it() {
-    let source = "p(X) :- X > 1. p(a) :- true. pos(p(a)). pos(p(b)). pos(p(0)).";
+fn an_error_ends_the_query_but_a_limit_of_ours_does_not() {
+    let source = "p(c). p(X) :- X > 1. p(a) :- true. pos(p(c)). pos(p(a)). pos(p(0)).";
     let Covered { proved, unknown, stuck } = coverage(source, Label::Pos).theory;
     assert_eq!((proved.ones().collect_vec(), unknown.ones().collect_vec()), (vec![0], vec![1]));
     assert!(matches!(stuck, Some((1, Stuck::Error(..)))));
+    let slow = ":- set(proof_steps, 100). p(_) :- between(1, 1000, N), N < 0. p(a). pos(p(a)). pos(p(b)).";
+    let Covered { proved, stuck, .. } = coverage(slow, Label::Pos).theory;
+    assert_eq!((proved.ones().collect_vec(), stuck), (vec![0], Some((1, Stuck::Budget))));
+}
+
+#[test]
+fn the_first_answer_decides_a_class_whatever_the_form_of_the_rules() {
+    let decided = |rules: &str| {
+        let program = Program::from_text(&format!("g(1). g(2). h(2). h(3). m(3, b). m(3, a). {rules} pos(k(1, a))."));
+        let rows = atoms(&["k(1, a)", "k(2, b)", "k(3, b)", "k(4, a)"]);
+        let decisions = program.decide(Pred::new("k", 2), &rows, &[1], &Interrupt::default()).unwrap();
+        let shown = |at: usize| match decisions.classes[at].zip(decisions.rule(at)) {
+            Some((class, rule)) => format!("{class}{rule}"),
+            None if decisions.right.theory.unknown[at] => "?".into(),
+            None => "-".into(),
+        };
+        (0..rows.len()).map(shown).join(" ")
+    };
+    assert_eq!(decided("k(X, a) :- g(X). k(X, b) :- h(X)."), "a0 a0 b1 -");
+    assert_eq!(decided("k(X, K) :- g(X), !, K = a. k(_, b)."), "a0 a0 b1 b1");
+    assert_eq!(decided("k(2, b). k(X, a) :- g(X), !. k(1, b). k(4, a). k(4, b)."), "a1 b0 - a3");
+    assert_eq!(decided("k(X, _) :- g(X), !, fail. k(X, K) :- m(X, K). k(_, a)."), "- - b1 a2");
+    assert_eq!(decided("k(X, K) :- h(X), K \\== b, K = b. k(X, _) :- g(X)."), "? b0 b0 -");
+    assert_eq!(decided("k(X, a) :- m(X, Y), Y > 0. k(_, b)."), "b1 b1 ? b1");
 }
 
 #[test]
@@ -116,7 +137,7 @@ fn a_self_join_is_walked_once_and_not_for_each_example() {
         faulty(A) :- batch(A, B), batch(C, B), late(C).";
     let coverage = coverage(&format!(":- set(proof_steps, 9000). {facts} {rules}"), Label::Pos);
     assert_eq!(coverage.rules[1].count(), 400);
-    assert_eq!((coverage.rules[0].count(), coverage.rules[0].stuck), (0, None));
+    assert_eq!((coverage.rules[0].count(), coverage.rules[0].unknown_count()), (0, 0));
 }
 
 #[test]

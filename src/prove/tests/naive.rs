@@ -105,7 +105,7 @@ fn proofs_coverage_and_listings_agree_with_the_least_model() {
             "{text}"
         );
         for (clause, covered) in program.clauses(target).into_iter().zip(&coverage.rules) {
-            assert_eq!(covered.proved.ones().collect_vec(), among(&consequences(clause, &model)), "{clause}\n{text}");
+            assert_eq!(covered.proved().collect_vec(), among(&consequences(clause, &model)), "{clause}\n{text}");
         }
         for &(name, arity) in LAYERS[1..3].iter().copied().flatten() {
             let pred = Pred::new(name, arity);

@@ -46,7 +46,7 @@ fn the_prolog_program_runs_by_itself() {
     let sandbox = Sandbox::new(
         "link('Å', b). link(b, 'Å'). length(b, 2).\nreach(X, Y) :- reach(X, Z), link(Z, Y).\nreach(X, Y) :- link(X, Y).\n\
          pos(near(b)). pos(good('Å')). neg(good(b)).\n\
-         good(X) :- reach(X, X), link(X, Y), near(Y), length(Y, 2), \\+ banned(X).\nnear(c).\n",
+         good(X) :- reach(X, X), link(X, Y), near(Y), length(Y, 2), \\+ banned(X).\nnear(b).\n",
     );
     sandbox.foil("convert p.foil --to prolog -o p.pl").gives(0, "");
     let goal = "forall(pos(Goal), Goal), forall(neg(Goal), \\+ Goal), write(right)";

@@ -1,0 +1,66 @@
+//! The last step of a run: gives its theories their figures.
+
+use itertools::Itertools;
+
+use super::{Examples, Figures};
+use crate::data::{Clause, Goal, Relation};
+use crate::learn::{Note, Theory};
+use crate::prove::{Interrupt, Interruption, Program};
+
+/// How many examples a note lists.
+const LISTED: usize = 3;
+
+/// Sets each theory's counts and `tabled`, and adds notes on its mistakes. All are in place while each is counted,
+/// since one may call another. That may take a little longer than `interrupt` allows: after it, counts are `None`.
+pub(in crate::learn) fn recount(program: &Program, theories: &mut [Theory], interrupt: &Interrupt) {
+    let interrupt = interrupt.with_grace();
+    let mut program = program.clone();
+    for theory in theories.iter() {
+        program = program.with_theory(theory.target, &theory.clauses());
+    }
+    for theory in theories {
+        let figures = count(&program, theory, &interrupt).ok();
+        theory.counts = figures.as_ref().map(|figures| figures.counts(None));
+        for (at, rule) in theory.rules.iter_mut().enumerate() {
+            rule.counts = figures.as_ref().map(|figures| figures.counts(Some(at)));
+        }
+        theory.tabled = program.needs_tabling(&theory.clauses());
+        if figures.as_ref().is_some_and(Figures::has_looped) || !program.loops(theory.target).is_empty() {
+            theory.tabled.push(theory.target);
+        }
+        theory.notes.extend(figures.iter().flat_map(mistakes));
+    }
+}
+
+/// Sets the theory's totals, even if there is then no time to run its rules.
+fn count(program: &Program, theory: &mut Theory, interrupt: &Interrupt) -> Result<Figures, Interruption> {
+    theory.totals = None;
+    let examples = Examples::of(program, theory.target, interrupt)?;
+    theory.totals = Some(examples.totals());
+    Figures::count(program, theory.target, &examples, interrupt)
+}
+
+fn mistakes(figures: &Figures) -> Vec<Note> {
+    let first = |rows: &Relation, positions: &[usize]| {
+        positions.iter().take(LISTED).map(|&at| Goal::ground(figures.target.name, rows.row(at))).collect_vec()
+    };
+    let (examples, mut notes) = (&figures.examples, Vec::new());
+    let missed = figures.right.theory.proved.zeroes().collect_vec();
+    if !missed.is_empty() {
+        notes.push(Note::Uncovered { count: missed.len(), first: first(&examples.positives, &missed) });
+    }
+    let covered = figures.negatives.theory.proved.ones().collect_vec();
+    if !covered.is_empty() {
+        notes.push(Note::CoveredNegatives { count: covered.len(), first: first(&examples.negatives, &covered) });
+    }
+    if figures.unknown(None) > 0 {
+        notes.push(Note::Unknown { count: figures.unknown(None) });
+    }
+    notes
+}
+
+impl Theory {
+    pub fn clauses(&self) -> Vec<Clause> {
+        self.rules.iter().map(|rule| rule.clause.clone()).collect()
+    }
+}
