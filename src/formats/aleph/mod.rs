@@ -47,9 +47,13 @@ const HOOKS: &[(&str, usize)] =
 fn recognises(path: &Path) -> bool {
     let mentions_aleph = || {
         let marks = [":-begin_in_pos", ":-determination(", "library(aleph)"];
-        let text = String::from(checked_text(path).unwrap_or_default());
-        text.split(['\n', '\r']).filter(|line| line.trim_start().starts_with(":-")).any(|line| {
-            let line: String = line.chars().filter(|c| !c.is_whitespace()).collect();
+        let text = checked_text(path).unwrap_or_default();
+        text.lines().any(|line| {
+            let visible = line.chars().filter(|c| !c.is_whitespace());
+            if !visible.clone().take(2).eq(":-".chars()) {
+                return false;
+            }
+            let line: String = visible.collect();
             marks.iter().any(|mark| line.contains(mark))
         })
     };
