@@ -28,7 +28,8 @@ fn not_utf8(bytes: &[u8]) -> io::Error {
     io::Error::other(format!("line {line}, column {column} is not UTF-8; save the file as UTF-8"))
 }
 
-/// Replaces the text `old` with `new` in one step, and keeps the file's encoding, permissions and links.
+/// Replaces the text `old` with `new` in one step, and keeps the file's encoding, permissions, extended
+/// attributes and links.
 /// Refuses if the file no longer holds `old`.
 pub fn replace_text(path: &Path, old: &Rope, new: &Rope) -> io::Result<()> {
     let path = path.canonicalize()?;
@@ -36,9 +37,11 @@ pub fn replace_text(path: &Path, old: &Rope, new: &Rope) -> io::Result<()> {
     if metadata.permissions().readonly() {
         return Err(io::Error::other("it is read-only"));
     }
-    // Hard links all name one file, which therefore has to be written in place; the copy is then a backup.
-    let (new, in_place) = (encode(new, &bytes), has_other_names(&metadata));
+    let new = encode(new, &bytes);
     let mut copy = tempfile::Builder::new().prefix(".foil-").tempfile_in(path.parent().unwrap_or(&path))?;
+    // A copy cannot take over hard links, nor attributes that we may not set. The file is then written in place, and
+    // the copy is a backup.
+    let in_place = has_other_names(&metadata) || copy_attributes(&path, copy.path()).is_err();
     copy.write_all(if in_place { &bytes } else { &new })?;
     keep_owner(&copy, &metadata);
     copy.as_file().set_permissions(metadata.permissions())?;
@@ -88,6 +91,22 @@ fn keep_owner(copy: &NamedTempFile, metadata: &fs::Metadata) {
     _ = fchown(copy, Some(metadata.uid()), None);
 }
 
+#[cfg(unix)]
+fn copy_attributes(from: &Path, to: &Path) -> io::Result<()> {
+    // A file system that cannot list attributes has none.
+    for name in xattr::list(from).into_iter().flatten() {
+        if let Some(value) = xattr::get(from, &name)? {
+            xattr::set(to, &name, &value)?;
+        }
+    }
+    Ok(())
+}
+
+#[cfg(not(unix))]
+fn copy_attributes(_: &Path, _: &Path) -> io::Result<()> {
+    Ok(())
+}
+
 #[cfg(not(unix))]
 fn has_other_names(_: &fs::Metadata) -> bool {
     false
@@ -99,6 +118,18 @@ fn keep_owner(_: &NamedTempFile, _: &fs::Metadata) {}
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn extended_attributes_are_kept() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.foil");
+        fs::write(&path, "p(a).\n").unwrap();
+        xattr::set(&path, "user.origin", b"lab").expect("the temporary folder supports extended attributes");
+        replace_text(&path, &"p(a).\n".into(), &"p(b).\n".into()).unwrap();
+        assert_eq!(fs::read_to_string(&path).unwrap(), "p(b).\n");
+        assert_eq!(xattr::get(&path, "user.origin").unwrap().unwrap(), b"lab");
+    }
 
     #[test]
     fn a_file_that_changed_meanwhile_is_left_alone() {
