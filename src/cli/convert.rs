@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::input::{Input, Loaded};
 use super::{Failure, Outcome, console, output};
-use crate::data::{Goal, Label};
+use crate::data::{Goal, Label, Pred};
 use crate::formats::{self, Export, WRITERS, Writer, Written};
-use crate::learn::Bias;
-use crate::prove::is_builtin;
+use crate::learn::{Bias, Examples};
+use crate::prove::{goal_arguments, is_builtin};
 
 /// Write a problem, or its rules, in another language
 #[derive(clap::Args)]
@@ -82,7 +83,24 @@ impl Convert {
             called
         };
         let Bias { heads, body, .. } = Bias::of(program, interrupt);
+        let mut class_places = FxHashMap::default();
+        for &target in targets.iter().filter(|_| self.to.needs_theory) {
+            class_places.insert(target, Examples::listed(program, target, interrupt)?.class_places);
+        }
         let (problem, modes) = (program.problem(), &[heads, body].concat());
-        Ok((self.to.write)(&Export { problem, targets, modes, tabled: &tabled, is_builtin, calls: &calls }))
+        Ok((self.to.write)(&Export {
+            problem,
+            targets,
+            modes,
+            tabled: &tabled,
+            is_builtin,
+            calls: &calls,
+            goal_arguments: whole_goal_arguments,
+            class_places: &|target| class_places[&target].clone(),
+        }))
     }
+}
+
+fn whole_goal_arguments(pred: Pred) -> Vec<usize> {
+    goal_arguments(pred).filter(|&(_, added)| added == 0).map(|(position, _)| position).collect()
 }

@@ -12,7 +12,7 @@ use super::scores::Scores;
 use super::{Failure, Outcome, console, output};
 use crate::data::Pred;
 use crate::evaluate::{FoldError, cross_validate, on_held_out, on_training, with_held_out};
-use crate::formats::is_table;
+use crate::formats::takes_column_target;
 use crate::ide::report::{Report, Subject};
 use crate::learn::Run;
 use crate::problem::Problem;
@@ -101,7 +101,7 @@ impl Eval {
             targets.any(|target| target.examples.iter().any(|table| !table.is_empty()))
         };
         // A table's rows are both facts and examples.
-        let data = self.data.as_ref().or(self.test.as_ref().filter(|path| is_table(path)));
+        let data = self.data.as_ref().or(self.test.as_ref().filter(|path| takes_column_target(path)));
         let other = data.map(|path| OtherData::read(&self.input, loaded, path)).transpose()?;
         let program = other.as_ref().map_or(&*loaded.program, |other| &other.program);
         let Some(path) = &self.test else {

@@ -121,9 +121,6 @@ impl Input {
         }
         if problem.targets.is_empty() {
             let path = console::shown(&self.path);
-            if takes_column_target(&self.path) {
-                return Err(Failure::Usage(format!("name the column of {path} to learn, with `--target COLUMN`")));
-            }
             return Err(Failure::Input(format!(
                 "{path} has no target; add examples such as `pos(daughter(mary, ann)).`"
             )));
@@ -150,9 +147,12 @@ pub fn open(path: &Path, column: Option<&str>) -> Outcome<Problem> {
 
 /// Prints diagnostics to standard error. With errors among them, prints only those, and fails.
 pub fn complain(problem: &Problem, diagnostics: &[Diagnostic]) -> Outcome {
+    complain_of_up_to(SHOWN_PER_CODE, problem, diagnostics)
+}
+
+pub fn complain_of_up_to(per_code: usize, problem: &Problem, diagnostics: &[Diagnostic]) -> Outcome {
     let errors = diagnostics.iter().filter(|found| found.severity == Severity::Error).cloned().collect_vec();
-    let text =
-        render::text(problem, if errors.is_empty() { diagnostics } else { &errors }, SHOWN_PER_CODE, &io::stderr());
+    let text = render::text(problem, if errors.is_empty() { diagnostics } else { &errors }, per_code, &io::stderr());
     text.strip_suffix('\n').into_iter().for_each(console::note);
     if errors.is_empty() {
         Ok(())

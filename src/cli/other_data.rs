@@ -1,4 +1,4 @@
-//! The file of `--data`: new facts, or new rows of a table.
+//! The file of `--data`: new facts, or new rows of tables.
 
 use std::path::Path;
 
@@ -7,8 +7,8 @@ use itertools::Itertools;
 use super::input::{self, Input, Loaded};
 use super::{Failure, Outcome, console};
 use crate::check;
-use crate::evaluate::{missing_facts, with_data};
-use crate::formats::{NewRows, is_table};
+use crate::evaluate::{missing_facts, with_data, with_rows};
+use crate::formats::{NewRows, is_table, takes_column_target};
 use crate::prove::Program;
 
 pub struct OtherData {
@@ -19,12 +19,15 @@ pub struct OtherData {
 
 impl OtherData {
     pub fn read(input: &Input, loaded: &Loaded, path: &Path) -> Outcome<OtherData> {
-        let (program, rows) = if is_table(path) {
+        // A database's facts may also serve a problem that lists its own.
+        let has_tables = loaded.program.problem().schemas().next().is_some();
+        let (program, rows) = if is_table(path) || has_tables && takes_column_target(path) {
             let used = loaded.program.below(loaded.targets.iter().copied());
-            let rows = NewRows::read(loaded.program.problem(), path, &|pred| used.contains(&pred))
-                .map_err(|why| Failure::file("read", path, why))?;
-            input::complain(&rows.problem, &check::as_data(&rows.problem))?;
-            (with_data(&loaded.program, &rows.problem), Some(rows))
+            let rows =
+                NewRows::read(loaded.program.problem(), path, &used).map_err(|why| Failure::file("read", path, why))?;
+            // No other command reads this file as new rows, so none of its warnings can be left for one.
+            input::complain_of_up_to(usize::MAX, &rows.problem, &check::as_data(&rows.problem))?;
+            (with_rows(&loaded.program, &rows.problem), Some(rows))
         } else {
             (with_data(&loaded.program, &input.open_other(path)?), None)
         };

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 use serde_json::json;
 
 use super::input::Input;
@@ -60,14 +61,16 @@ impl Predict {
             (other.as_ref().map_or(&*loaded.program, |other| &other.program), loaded.within_time_limit());
         if let Some(rows) =
             other.as_ref().and_then(|other| other.rows.as_ref()).filter(|_| self.queries.is_empty() && !self.json)
-            && let Some(target) = rows.schema().and_then(|schema| schema.predicted_target())
+            && let Some(target) = rows.predicted_target()
         {
             return print_rows(applied, rows, target, &interrupt);
         }
         let predictor = Predictor::new(&loaded.program, applied, &interrupt);
         let derive = |&target: &Pred| {
             let derived = predictor.derive(target)?;
-            let atoms = derived.rows.rows().map(|row| Goal::ground(target.name, row)).collect();
+            let subjects = rows_of_table(applied, target);
+            let is_own = |row: &&[Term]| subjects.as_ref().is_none_or(|subjects| subjects.contains(&row[0]));
+            let atoms = derived.rows.rows().filter(is_own).map(|row| Goal::ground(target.name, row)).collect();
             Ok(Answers { asked: target.to_string(), atoms, incomplete: derived.incomplete })
         };
         let answers: Vec<Answers> = if self.queries.is_empty() {
@@ -80,6 +83,14 @@ impl Predict {
         }
         console::print(answers.iter().map(Answers::to_prolog).join(""))
     }
+}
+
+/// The rows of the table that the target is a column of, if it is one. Other tables may refer to rows that it lacks.
+fn rows_of_table(program: &Program, target: Pred) -> Option<FxHashSet<Term>> {
+    let problem = program.problem();
+    let schema = problem.schemas().find(|schema| schema.target.is_some_and(|own| own.pred == target))?;
+    let rows = problem.predicates.get(&schema.pred())?.facts.relation();
+    Some(rows.rows().map(|row| row[0]).collect())
 }
 
 fn read_query(text: &str) -> Result<Query, String> {
@@ -122,9 +133,9 @@ impl Answers {
     }
 }
 
-/// The table with one more column. A row whose proof does not end gets an empty cell.
+/// The table with one more column. A row that cannot be read, or whose proof does not end, gets an empty cell.
 fn print_rows(program: &Program, rows: &NewRows, target: Target, interrupt: &Interrupt) -> Outcome {
-    let subjects = rows.rows().into_iter().map(|row| vec![row; target.pred.arity]);
+    let subjects = rows.subjects.iter().flatten().map(|&row| vec![row; target.pred.arity]);
     let subjects = Relation::from_rows(target.pred.arity, subjects);
     let predictions: Vec<Option<Term>> = match target.answers {
         None => classify(program, target.pred, &subjects, &[1], interrupt)?,
@@ -134,6 +145,8 @@ fn print_rows(program: &Program, rows: &NewRows, target: Target, interrupt: &Int
             (0..subjects.len()).map(answer).collect()
         }
     };
+    let mut predictions = predictions.into_iter();
+    let predictions = rows.subjects.iter().map(|subject| subject.and_then(|_| predictions.next()?)).collect_vec();
     let mut table = Vec::new();
     rows.write(&predictions, &mut table).map_err(|error| Failure::Input(error.to_string()))?;
     console::print(table)

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::data::{Label, Pred, Relation};
-use crate::problem::{Problem, Table};
+use crate::data::{Label, OrderedSet, Pred, Relation};
+use crate::problem::{Problem, Schema, Table};
 use crate::prove::Program;
 
 /// The theory over `data`'s facts and examples, in place of the problem's own.
@@ -11,10 +11,21 @@ use crate::prove::Program;
 /// None of the problem's facts stay, since two files may use one name for different things. Its background
 /// rules stay unless `data` has rules for the same predicate, and so do the base cases of recursive ones.
 pub fn with_data(program: &Program, data: &Problem) -> Program {
+    replacing(program, data, |pred| !program.is_recursive(pred))
+}
+
+/// The theory over new rows of some of its tables, which are the schemas of `rows`. Every other fact stays.
+pub fn with_rows(program: &Program, rows: &Problem) -> Program {
+    let replaced: OrderedSet<Pred> = rows.schemas().flat_map(Schema::fact_preds).collect();
+    replacing(program, rows, |pred| replaced.contains(&pred))
+}
+
+/// With `data`'s facts and examples, and without the problem's examples or its facts for which `is_dropped` holds.
+fn replacing(program: &Program, data: &Problem, is_dropped: impl Fn(Pred) -> bool) -> Program {
     let mut problem = Problem::clone(program.problem());
     for (&pred, predicate) in &mut problem.predicates {
         predicate.examples.fill(empty(pred));
-        if !program.is_recursive(pred) {
+        if is_dropped(pred) {
             // It is still the file's own, and no built-in takes its place.
             predicate.declared |= !predicate.facts.is_empty();
             predicate.facts = empty(pred);

@@ -1,6 +1,7 @@
 //! Files in and out: our own, other systems' problems, and tables. A reader only builds statements.
 
 mod aleph;
+mod blob;
 mod boostsrl;
 mod files;
 mod foil6;
@@ -19,6 +20,6 @@ mod write;
 pub use files::Files;
 pub use import::{import_path, import_targets, import_text};
 pub use registry::{FORMATS, Format, takes_column_target};
-pub use table::{NewRows, TABLE_OPTIONS, is_table};
+pub use table::{NewRows, NewRowsError, TABLE_OPTIONS, is_table};
 pub use text::{read_text, replace_text};
 pub use write::{Export, WRITERS, Writer, Written};

@@ -1,5 +1,6 @@
 //! Which predicates stand for a table of the user's, so that previews, predictions and SQL can speak of its columns.
 
+use super::Reading;
 use crate::data::{Pred, Term};
 
 #[derive(Clone, Debug)]
@@ -9,6 +10,7 @@ pub struct Schema {
     /// The name of the predicate that holds the rows. It is also their type.
     pub name: Term,
     pub shape: Shape,
+    pub layout: Layout,
     pub columns: Vec<Column>,
     /// The column that names the rows. Without one they are numbered from 1.
     pub key: Option<usize>,
@@ -26,6 +28,19 @@ pub enum Shape {
     Columns,
 }
 
+/// How a table's file is written. A file of new rows that leaves it open is taken to be the same.
+#[derive(Clone, Copy, Debug)]
+pub struct Layout {
+    pub separator: u8,
+    pub has_header: bool,
+}
+
+impl Default for Layout {
+    fn default() -> Layout {
+        Layout { separator: b',', has_header: true }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Column {
     /// As written.
@@ -37,10 +52,33 @@ pub struct Column {
     pub missing: usize,
     /// Whether every value is a number.
     pub numeric: bool,
-    /// Whether a database holds the values as we do, rather than as text that we interpret.
-    pub typed: bool,
-    /// Each text that is read as something other than it says. `None` is a missing cell.
-    pub respelled: Vec<(String, Option<Term>)>,
+    /// Whether it holds integers, and one that a float cannot hold exactly.
+    pub has_long_integers: bool,
+    pub storage: Storage,
+    pub reading: Reading,
+    /// Every value of a category or of the target, in order. Other columns list none.
+    pub categories: Vec<Term>,
+    /// Among words, each text that is spelled otherwise than its value, such as `7.0`.
+    pub respelled: Vec<(String, Term)>,
+}
+
+/// How the source holds a column, which exported SQL has to know.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Storage {
+    /// As text that we interpret, less these characters at its ends.
+    Text { padding: String },
+    /// In a database, as we do.
+    Typed {
+        /// Whether the database may take different texts for equal.
+        is_collated: bool,
+        has_blobs: bool,
+    },
+}
+
+impl Storage {
+    pub fn is_trimmed(&self) -> bool {
+        matches!(self, Storage::Text { padding } if !padding.is_empty())
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,6 +127,12 @@ impl Schema {
                     _ => self.key != Some(at),
                 }
         })
+    }
+
+    /// The predicates whose facts are the table's.
+    pub fn fact_preds(&self) -> impl Iterator<Item = Pred> {
+        let columns = self.fact_columns().map(|(_, column)| Pred { name: column.name, arity: 2 });
+        columns.chain([self.pred()])
     }
 
     /// The target, if it gives each row one value rather than relating rows to each other.

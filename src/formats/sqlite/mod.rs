@@ -4,15 +4,18 @@
 
 mod load;
 
+use rayon::prelude::*;
+
 use super::names::{Names, loosely};
 use super::registry::{Format, has_extension};
 use super::request::Request;
 use super::statements::{Statements, how_read, mode, not_carried_over, plain};
-use super::table::{Options, Relations, Values, no_target};
+use super::table::{Hints, Options, Relations, Values, no_target};
 use crate::data::{Label, Term};
-use crate::problem::{Column, ColumnKind, Shape, Sign, Source};
+use crate::problem::{Column, ColumnKind, Notation, Shape, Sign, Source, Storage};
 use crate::syntax::Span;
-use load::Table;
+use load::ForeignKey;
+pub(super) use load::{StoredTable, stored_tables};
 
 pub(super) const FORMAT: Format = Format {
     name: "sqlite",
@@ -22,9 +25,36 @@ pub(super) const FORMAT: Format = Format {
     takes_target: true,
 };
 
+struct Table {
+    name: String,
+    /// Of its definition.
+    span: Span,
+    values: Vec<Values>,
+    primary_key: Vec<usize>,
+    foreign_keys: Vec<ForeignKey>,
+}
+
+impl Table {
+    /// Adds the table's definition to `text`.
+    fn new(stored: StoredTable, text: &mut String) -> Table {
+        let span = stored.define(text);
+        let read = |(at, (cells, storage))| {
+            let hints = Hints { is_first: at == 0, kind: None };
+            match storage {
+                Storage::Text { padding } => Values::of_text(cells, Some(Notation::Point), &padding, hints),
+                typed => Values::of_typed(cells, typed, hints),
+            }
+        };
+        let values = stored.columns.into_par_iter().zip(stored.storage).enumerate().map(read).collect();
+        Table { name: stored.name, span, values, primary_key: stored.primary_key, foreign_keys: stored.foreign_keys }
+    }
+}
+
 fn read(request: &mut Request) -> Result<Source, String> {
     let options = Options::read(request.options)?;
-    let mut tables = load::tables(request)?;
+    let mut text = String::new();
+    let mut tables: Vec<Table> =
+        stored_tables(request)?.into_iter().map(|stored| Table::new(stored, &mut text)).collect();
     let mut names = Names::default();
     let arity = |table: &Table| if is_link(table) { table.values.len() } else { 1 };
     let types: Vec<Term> = tables.iter().map(|table| names.claim(&table.name, "table", arity(table))).collect();
@@ -50,12 +80,10 @@ fn read(request: &mut Request) -> Result<Source, String> {
     }
     let target = options.target_in(&headers)?.map(|(at, value)| (owners[at], value));
 
-    let (mut out, mut text, mut schemas) = (Statements::default(), String::new(), Vec::new());
+    let (mut out, mut schemas) = (Statements::default(), Vec::new());
     let mut summaries = Vec::new();
     for (at, table) in tables.into_iter().enumerate() {
-        let first_line = table.definition.lines().next().unwrap_or_default();
-        let span = Span::new(text.len(), text.len() + first_line.len());
-        text.extend([&table.definition, ";\n"]);
+        let span = table.span;
         let (shape, key) = (if is_link(&table) { Shape::Rows } else { Shape::Columns }, key(&table));
         if table.foreign_keys.iter().any(|&(column, ..)| !is_reference(&table.values[column])) {
             out.report(not_carried_over(span, "a foreign key here refers to a table or a column that does not exist"));
@@ -71,7 +99,7 @@ fn read(request: &mut Request) -> Result<Source, String> {
         if shape == Shape::Rows {
             write_links(&relations, target.is_some(), span, &mut out);
         } else {
-            relations.fill(&mut out, |_| span);
+            relations.fill(&mut out, None, |_| span);
         }
         schemas.push(relations.schema);
     }
@@ -143,8 +171,5 @@ fn write_links(relations: &Relations, is_target: bool, span: Span, out: &mut Sta
         out.directive(span, format_args!("modeh({})", with(Sign::In)));
     }
     out.directive(span, format_args!("modeb({})", with(Sign::Either)));
-    for row in 0..schema.row_count {
-        let cells: Vec<Term> = relations.values.iter().filter_map(|values| values.get(row)).collect();
-        out.row(span, schema.name, is_target.then_some(Label::Pos), &cells);
-    }
+    relations.fill(out, is_target.then_some(Label::Pos), |_| span);
 }

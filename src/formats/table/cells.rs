@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use icu_normalizer::ComposingNormalizerBorrowed;
 
-use crate::data::OrderedSet;
+use crate::data::{OrderedSet, Term};
 
 #[derive(Clone)]
 pub(in crate::formats) struct Cells {
@@ -12,11 +12,23 @@ pub(in crate::formats) struct Cells {
     pub texts: OrderedSet<Box<str>>,
     /// For each row, a position in `texts`.
     pub codes: Vec<u32>,
+    /// For each text, the number that a source with types holds there. Empty for a text file.
+    pub stored_numbers: Vec<Option<Term>>,
 }
 
 impl Cells {
     pub fn new(header: String) -> Cells {
-        Cells { header, texts: OrderedSet::default(), codes: Vec::new() }
+        Cells { header, texts: OrderedSet::default(), codes: Vec::new(), stored_numbers: Vec::new() }
+    }
+
+    pub fn blank(header: String, row_count: usize) -> Cells {
+        let mut cells = Cells::new(header);
+        (0..row_count).for_each(|_| cells.push(""));
+        cells
+    }
+
+    pub fn stored_number(&self, code: usize) -> Option<Term> {
+        self.stored_numbers.get(code).copied().flatten()
     }
 
     #[inline]
@@ -42,10 +54,17 @@ impl Cells {
 }
 
 /// What spreadsheets, R, pandas and the UCI repository write in a cell that has no value.
+pub(super) const MISSING_MARKS: [&str; 17] = [
+    "", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "\\N", "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!",
+    "#NAME?", "#NULL!",
+];
+
 pub(super) fn is_missing(text: &str) -> bool {
-    const MARKS: [&str; 11] = ["", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "\\N", "#N/A"];
-    const ERRORS: [&str; 6] = ["#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"];
-    MARKS.contains(&text) || ERRORS.contains(&text)
+    MISSING_MARKS.contains(&text)
+}
+
+pub(super) fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// The same letters with the same bytes, whichever system typed them.

@@ -3,12 +3,14 @@
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cells::{Cells, folded, is_missing, normalised};
-use super::numbers::Notation;
+use super::cells::{Cells, folded, is_missing};
+use super::guess;
+use super::numbers::CURRENCIES;
+use super::reading::{Cell, Doubt};
 use crate::data::Term;
 use crate::formats::names::snake_case;
-use crate::formats::statements::{constant, plain};
-use crate::problem::{Column, ColumnKind};
+use crate::formats::statements::plain;
+use crate::problem::{Booleans, Column, ColumnKind, Form, Notation, NumberStyle, Reading, Storage};
 
 /// Up to this many values are categories however rarely they repeat.
 pub(super) const FEW_VALUES: usize = 20;
@@ -28,79 +30,83 @@ pub(in crate::formats) struct Values {
 pub(in crate::formats) struct Hints {
     pub is_first: bool,
     pub kind: Option<ColumnKind>,
-    /// Whether `NA` is a value.
-    pub has_na: Option<bool>,
 }
 
 impl Values {
-    /// Interprets text.
-    pub fn read(cells: Cells, notation: Notation, hints: Hints) -> Values {
-        let counts = cells.counts();
-        let numbers = numbers(&cells, notation);
-        let is_blank = |text: &str| is_missing(text) || ["-", "–", "—", "."].contains(&text);
-        let strays = || (0..counts.len()).filter(|&code| numbers[code].is_none() && !is_blank(&cells.texts[code]));
-        let rows_with_numbers: usize =
-            (0..counts.len()).filter(|&code| numbers[code].is_some()).map(|code| counts[code]).sum();
-        let rows_with_strays: usize = strays().map(|code| counts[code]).sum();
-        let is_mostly_numbers = rows_with_strays * 6 <= rows_with_numbers && numbers.iter().flatten().count() > 5;
-        let is_numeric = hints.kind.map_or_else(
-            || {
-                !cells.texts.iter().any(|text| is_code(text))
-                    && rows_with_numbers > 0
-                    && (rows_with_strays == 0 || is_mostly_numbers && !names_an_identifier(&cells.header))
-            },
-            |kind| kind == ColumnKind::Number,
-        );
-
-        let mut doubts = Vec::new();
-        if let Some(code) = strays().next().filter(|_| is_numeric) {
-            let others =
-                if rows_with_strays > 1 { format!(", like {} more", rows_with_strays - 1) } else { String::new() };
-            let (text, header) = (&cells.texts[code], &cells.header);
-            doubts.push((
-                code,
-                format!("`{text}` in column `{header}` is not a number, so it counts as missing{others}"),
-            ));
-        }
-        let has_na = hints.has_na.unwrap_or_else(|| is_of_abbreviations(&cells));
-        let word = |text: &str| {
-            // A whole number has one value whether or not the rest of its column is numbers.
-            let whole = text.split_once(['.', ',']).filter(|(_, zeros)| ["0", "00"].contains(zeros));
-            let whole = whole.map(|(whole, _)| constant(whole)).filter(|whole| whole.as_int().is_some());
-            (!is_missing(text) || has_na && text == "NA").then(|| whole.unwrap_or_else(|| constant(&normalised(text))))
-        };
-        let terms = if is_numeric { numbers } else { cells.texts.iter().map(|text| word(text)).collect() };
-        let mut values = Values::new(cells, terms, false, hints);
-        values.doubts = doubts;
+    /// Interprets text. `notation` is that of the whole table, and `padding` is what was trimmed from its cells.
+    pub fn of_text(cells: Cells, notation: Option<Notation>, padding: &str, hints: Hints) -> Values {
+        let reading = guess::reading(&cells, notation, hints);
+        let (mut values, read) = Values::new(cells, reading, Storage::Text { padding: padding.into() }, hints);
+        let counts = values.cells.counts();
+        values.doubts.extend(values.strays(&read, &counts));
+        values.doubts.extend(values.mixed_signs());
         if values.column.kind == ColumnKind::Category {
             values.doubts.extend(values.lookalikes(&counts));
         }
         values
     }
 
-    /// A column whose texts have these values.
-    pub fn new(cells: Cells, terms: Vec<Option<Term>>, typed: bool, hints: Hints) -> Values {
+    /// Takes a column whose source has types as it is.
+    pub fn of_typed(cells: Cells, storage: Storage, hints: Hints) -> Values {
+        let is_number = |code: usize| cells.texts[code].is_empty() || cells.stored_number(code).is_some();
+        let reading = if (0..cells.texts.len()).all(is_number) {
+            guess::of_numbers(NumberStyle { notation: Some(Notation::Point), ..NumberStyle::default() })
+        } else {
+            Reading { form: Form::Verbatim, missing_marks: vec![String::new()], booleans: guess::booleans(&cells) }
+        };
+        Values::new(cells, reading, storage, hints).0
+    }
+
+    /// Also gives what each text was read as.
+    fn new(cells: Cells, reading: Reading, storage: Storage, hints: Hints) -> (Values, Vec<Cell>) {
+        let texts = || cells.texts.iter().enumerate();
+        let read = texts().map(|(code, text)| reading.read(text, cells.stored_number(code))).collect_vec();
+        let terms = read.iter().map(|cell| cell.value).collect_vec();
         let present = || terms.iter().flatten();
         let numeric = present().next().is_some() && present().all(|term| term.as_number().is_some());
-        let is_as_written = |text: &str, term: Term| match term.as_number() {
-            Some(value) if numeric => text.parse() == Ok(value),
-            _ => term.as_atom().map_or_else(|| term.to_string() == text, |atom| atom == text),
-        };
-        let spellings = cells.texts.iter().zip(&terms).filter(|_| !typed);
-        let respelled = spellings.filter(|(text, term)| term.is_none_or(|term| !is_as_written(text, term)));
+        let has_long_integers = present().all(|term| term.as_int().is_some())
+            && present().filter_map(|term| term.as_int()).any(|value| value.unsigned_abs() > 1 << 53);
+        let mut respelled = Vec::new();
+        if matches!(reading.form, Form::Word { .. }) && !numeric {
+            let is_as_written = |text: &str, term: Term| term.as_atom() == Some(text) || plain(term) == text;
+            let spelled = texts().filter_map(|(code, text)| Some((text, terms[code]?)));
+            let unusual = spelled.filter(|&(text, term)| !is_as_written(text, term));
+            respelled.extend(unusual.map(|(text, term)| (text.to_string(), term)));
+        }
         let column = Column {
             header: cells.header.clone(),
             name: Term::NIL,
             kind: ColumnKind::Empty,
-            missing: cells.codes.iter().filter(|&&code| terms[code as usize].is_none()).count(),
+            missing: 0,
             numeric,
-            typed,
-            respelled: respelled.map(|(text, &term)| (text.to_string(), term)).collect(),
+            has_long_integers,
+            storage,
+            reading,
+            categories: Vec::new(),
+            respelled,
         };
-        let distinct = present().collect::<FxHashSet<_>>().len();
-        let mut values = Values { column, cells, terms, distinct, doubts: Vec::new() };
+        let mut values = Values::of_column(column, cells, terms);
         values.column.kind = hints.kind.unwrap_or_else(|| values.infer_kind(hints.is_first));
-        values
+        let (zero, one) = (Term::int(0), Term::int(1));
+        if values.column.numeric
+            && values.distinct <= 2
+            && values.distinct_values().all(|term| [zero, one].contains(&term))
+        {
+            values.column.reading.booleans = Some(Booleans { yes: Some(one), no: Some(zero) });
+        }
+        (values, read)
+    }
+
+    /// A column whose texts have these values.
+    pub(super) fn of_column(mut column: Column, cells: Cells, terms: Vec<Option<Term>>) -> Values {
+        column.missing = cells.codes.iter().filter(|&&code| terms[code as usize].is_none()).count();
+        let distinct = terms.iter().flatten().collect::<FxHashSet<_>>().len();
+        Values { column, cells, terms, distinct, doubts: Vec::new() }
+    }
+
+    /// The value of each of the cells' texts.
+    pub(super) fn terms(&self) -> &[Option<Term>] {
+        &self.terms
     }
 
     #[inline]
@@ -148,6 +154,26 @@ impl Values {
         }
     }
 
+    /// The first word in a column of numbers.
+    fn strays(&self, read: &[Cell], counts: &[usize]) -> Option<(usize, String)> {
+        let strays = || read.iter().positions(|cell| cell.doubt == Some(Doubt::NotANumber));
+        let first = strays().next()?;
+        let more = strays().map(|code| counts[code]).sum::<usize>() - 1;
+        let others = if more > 0 { format!(", like {more} more") } else { String::new() };
+        let (text, header) = (&self.cells.texts[first], &self.cells.header);
+        Some((first, format!("`{text}` in column `{header}` is not a number, so it counts as missing{others}")))
+    }
+
+    /// The first number with a second currency, or with a per cent sign that others lack.
+    fn mixed_signs(&self) -> Option<(usize, String)> {
+        let Form::Number(style) = &self.column.reading.form else { return None };
+        let second_currency = style.ornaments.matches(CURRENCIES).nth(1);
+        let sign = second_currency.or(style.ornaments.matches('%').next())?;
+        let code = self.cells.texts.iter().position(|text| text.contains(sign))?;
+        let (text, header) = (&self.cells.texts[code], &self.cells.header);
+        Some((code, format!("`{text}` in column `{header}` counts as if it had no `{sign}`, which other rows lack")))
+    }
+
     /// The first value that differs from another only in case, width or a final full stop.
     fn lookalikes(&self, counts: &[usize]) -> Option<(usize, String)> {
         let mut seen = FxHashMap::default();
@@ -161,39 +187,6 @@ impl Values {
             (one != other).then(|| (rare, format!("`{one}` and `{other}` in column `{header}` count as different values; spell them alike if they are one")))
         })
     }
-}
-
-/// Each text's number. A unit that every one of them has, as in `12 kg`, does not count.
-fn numbers(cells: &Cells, notation: Notation) -> Vec<Option<Term>> {
-    let present = || cells.texts.iter().filter(|text| !is_missing(text));
-    let unit = present().next().and_then(|text| text.rsplit_once(' ')).map(|(_, unit)| unit).filter(|unit| {
-        !unit.starts_with(|c: char| c.is_ascii_digit())
-            && present().count() > 2
-            && present().all(|text| text.ends_with(unit))
-    });
-    let read = |notation: Notation| -> Vec<_> {
-        cells.texts.iter().map(|text| notation.read(text.strip_suffix(unit.unwrap_or("")).unwrap_or(text))).collect()
-    };
-    let unread = |numbers: &[Option<Term>]| {
-        numbers.iter().zip(&cells.texts).any(|(number, text)| number.is_none() && !is_missing(text))
-    };
-    let numbers = read(notation);
-    // A column pasted from elsewhere may have the other decimal mark throughout.
-    let may_differ = unread(&numbers) && present().all(|text| Notation::reads_any(text));
-    may_differ.then(|| read(notation.other())).filter(|other| !unread(other)).unwrap_or(numbers)
-}
-
-/// Among `EU` and `APAC`, or `DE` and `ZA`, `NA` is a place.
-fn is_of_abbreviations(cells: &Cells) -> bool {
-    let mut others = cells.texts.iter().filter(|text| !is_missing(text)).peekable();
-    let is_abbreviation =
-        |text: &str| (2..=5).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_uppercase());
-    others.peek().is_some() && others.all(|text| is_abbreviation(text) && !["TRUE", "FALSE", "YES"].contains(&&**text))
-}
-
-/// Digits with a leading zero, as in a postcode.
-fn is_code(text: &str) -> bool {
-    text.len() > 1 && text.starts_with('0') && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// Starts with three numbers and the same mark between them, in any order.

@@ -5,17 +5,33 @@ use std::collections::VecDeque;
 use itertools::Itertools;
 
 use super::cells::is_missing;
-use super::numbers::Notation;
 use super::options::Options;
 use super::separator::Record;
 use crate::formats::names::loosely;
 use crate::formats::statements::{doubtful, how_read, malformed};
+use crate::problem::Notation;
 use crate::syntax::{Mistake, Span};
 
 pub(super) struct Header {
     /// That of the first row, if the file has no header.
     pub span: Span,
     pub names: Vec<String>,
+    pub is_written: bool,
+}
+
+impl Header {
+    pub fn of(record: &Record) -> Header {
+        Header { span: record.span, names: record.cells().map(str::to_owned).collect(), is_written: true }
+    }
+}
+
+/// The names of the columns of a file that has no header.
+pub(super) fn numbered(width: usize) -> Vec<String> {
+    (1..=width).map(|number| format!("column {number}")).collect()
+}
+
+pub(super) fn empty_file() -> Mistake {
+    malformed(Span::default(), "this file is empty; a table needs a header and some rows")
 }
 
 /// Leaves only rows of data in `sample`.
@@ -25,8 +41,7 @@ pub(super) fn take(
     remarks: &mut Vec<Mistake>,
 ) -> Result<Header, Mistake> {
     let widths = sample.iter().map(Record::width).counts();
-    let empty = || malformed(Span::default(), "this file is empty; a table needs a header and some rows");
-    let (width, _) = widths.into_iter().max_by_key(|&(width, count)| (count, width)).ok_or_else(empty)?;
+    let (width, _) = widths.into_iter().max_by_key(|&(width, count)| (count, width)).ok_or_else(empty_file)?;
     let fullest = sample.iter().map(Record::filled).max().unwrap_or(0).min(width);
     let expected = options.expected.iter().map(|name| loosely(name)).filter(|name| !name.is_empty()).collect_vec();
     let is_expected = |record: &Record| record.cells().any(|cell| expected.contains(&loosely(cell)));
@@ -48,15 +63,15 @@ pub(super) fn take(
     if !options.header.unwrap_or(!is_data) {
         let message = "this looks like data, not a header, so the columns are called `column_1`, `column_2` and so on";
         remarks.extend(options.header.is_none().then(|| doubtful(span, message)));
-        return Ok(Header { span, names: (1..=width).map(|number| format!("column {number}")).collect() });
+        return Ok(Header { span, names: numbered(width), is_written: false });
     }
-    let names = first.cells().map(str::to_owned).collect();
+    let header = Header::of(first);
     sample.pop_front();
     if sample.front().is_some_and(|second| is_units(second, sample.iter().skip(1))) {
         let message = "left out: this row has words where the others have numbers, as a row of units does";
         remarks.extend(sample.pop_front().map(|units| doubtful(units.span, message)));
     }
-    Ok(Header { span, names })
+    Ok(header)
 }
 
 /// Whether a record is mostly empty, or the next one makes a better header.

@@ -3,10 +3,12 @@
 mod cells;
 mod column;
 mod grid;
+mod guess;
 mod header;
 mod new_rows;
 mod numbers;
 mod options;
+mod reading;
 mod relations;
 mod separator;
 
@@ -17,8 +19,7 @@ use ropey::Rope;
 
 pub(super) use cells::Cells;
 pub(super) use column::{Hints, Values};
-pub use new_rows::NewRows;
-pub(super) use numbers::Notation;
+pub use new_rows::{NewRows, NewRowsError};
 pub use options::TABLE_OPTIONS;
 pub(super) use options::{Options, target_option};
 pub(super) use relations::Relations;
@@ -28,7 +29,7 @@ use super::registry::{Format, has_extension};
 use super::request::{Request, checked_text};
 use super::statements::{Statements, doubtful, how_read, listing, malformed, plain};
 use crate::data::Term;
-use crate::problem::{ColumnKind, Shape, Source};
+use crate::problem::{ColumnKind, Notation, Shape, Source};
 use crate::syntax::{Mistake, Span};
 use grid::Grid;
 
@@ -74,7 +75,8 @@ pub(super) fn read(request: &mut Request, name: Option<Term>) -> Result<Source, 
             return Ok(out.finish(path, text));
         }
     };
-    let Grid { header, columns, rows, remarks, .. } = grid;
+    let layout = grid.layout();
+    let Grid { header, columns, rows, padding, remarks, .. } = grid;
     remarks.into_iter().for_each(|remark| out.report(remark));
     if rows.is_empty() && options.target.is_some() {
         out.report(malformed(header, "this table has a header but no rows"));
@@ -83,7 +85,7 @@ pub(super) fn read(request: &mut Request, name: Option<Term>) -> Result<Source, 
 
     let headers: Vec<String> = columns.iter().map(|column| column.header.clone()).collect();
     let kinds = options.kinds_of(&headers)?;
-    let read = |(at, cells)| Values::read(cells, notation, Hints { is_first: at == 0, kind: kinds[at], has_na: None });
+    let read = |(at, cells)| Values::of_text(cells, notation, &padding, Hints { is_first: at == 0, kind: kinds[at] });
     let mut values: Vec<Values> = columns.into_par_iter().enumerate().map(read).collect();
     let shape = if options.columns || name.is_none() { Shape::Columns } else { Shape::Rows };
     if shape == Shape::Rows {
@@ -96,6 +98,7 @@ pub(super) fn read(request: &mut Request, name: Option<Term>) -> Result<Source, 
     let mut names = Names::default();
     names.reserve(name.unwrap_or(Term::NIL));
     let mut relations = Relations::new(table.clone(), Term::NIL, shape, values, &prefix, &mut names);
+    relations.schema.layout = layout;
     relations.schema.name = name.unwrap_or_else(|| names.claim(&table, "row", 1));
     if let Some((column, value)) = options.target_in(&headers)? {
         relations.learn(column, value, &mut names)?;
@@ -111,13 +114,16 @@ pub(super) fn read(request: &mut Request, name: Option<Term>) -> Result<Source, 
     }
     out.report(how_read(header, relations.summary()));
     relations.declare(&mut out, header, |row| rows[row]);
-    relations.fill(&mut out, |row| rows[row]);
+    relations.fill(&mut out, None, |row| rows[row]);
     Ok(Source { tables: vec![relations.schema], ..out.finish(path, text) })
 }
 
-fn read_grid(text: &str, options: &Options) -> Result<(Grid, Notation), Mistake> {
+fn read_grid(text: &str, options: &Options) -> Result<(Grid, Option<Notation>), Mistake> {
     let grid = Grid::read(text, options)?;
-    let notation = options.decimal.map_or_else(|| Notation::of(&grid.columns, grid.separator), Ok);
+    let notation = match options.decimal {
+        None => Notation::of(&grid.columns, grid.separator),
+        given => Ok(given),
+    };
     let notation = notation.map_err(|(column, code)| {
         let cells = &grid.columns[column];
         let (text, header) = (&cells.texts[code], &cells.header);
@@ -148,13 +154,18 @@ fn natural_key(relations: &Relations) -> Option<usize> {
 
 /// The first row whose key is missing or taken.
 fn bad_key(key: &Values, rows: &[Span]) -> Option<Mistake> {
-    let (mut seen, header) = (rustc_hash::FxHashMap::default(), &key.column.header);
-    rows.iter().enumerate().find_map(|(row, &span)| {
-        let Some(value) = key.get(row) else {
-            return Some(malformed(span, format!("this row has no value in the key column `{header}`")));
-        };
-        let earlier = seen.insert(value, span)?;
-        let message = format!("the key column `{header}` holds `{}` twice", plain(value));
-        Some(malformed(span, message).with_related(earlier, "it is here first"))
+    let Some(row) = (0..rows.len()).find(|&row| key.get(row).is_none()) else {
+        return repeated_key(key, 0..rows.len(), rows);
+    };
+    Some(malformed(rows[row], format!("this row has no value in the key column `{}`", key.column.header)))
+}
+
+fn repeated_key(key: &Values, mut rows: impl Iterator<Item = usize>, spans: &[Span]) -> Option<Mistake> {
+    let mut seen = rustc_hash::FxHashMap::default();
+    rows.find_map(|row| {
+        let value = key.get(row)?;
+        let earlier = seen.insert(value, spans[row])?;
+        let message = format!("the key column `{}` holds `{}` twice", key.column.header, plain(value));
+        Some(malformed(spans[row], message).with_related(earlier, "it is here first"))
     })
 }

@@ -3,12 +3,12 @@
 use super::cells::{Cells, folded};
 use crate::data::Term;
 use crate::formats::statements::number;
+use crate::problem::Notation;
 
-/// The decimal mark. The other one may group thousands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::formats) enum Notation {
-    Point,
-    Comma,
+pub(super) const CURRENCIES: [char; 5] = ['$', '€', '£', '¥', '₹'];
+
+pub(super) fn has_digit(text: &str) -> bool {
+    text.contains(|c: char| c.is_ascii_digit() || ('０'..='９').contains(&c))
 }
 
 impl Notation {
@@ -27,13 +27,13 @@ impl Notation {
         if !text.contains(|c: char| c.is_ascii_digit()) || text.bytes().all(|byte| byte.is_ascii_digit()) {
             return None;
         }
-        let is_decoration = |c: char| c.is_whitespace() || "$€£¥₹%".contains(c);
+        let is_decoration = |c: char| c.is_whitespace() || c == '%' || CURRENCIES.contains(&c);
         let text = text.trim_matches(is_decoration);
         let negated = (text.strip_prefix(['-', '−']).or_else(|| text.strip_suffix('-')))
             .or_else(|| text.strip_prefix('(')?.strip_suffix(')'));
         let text = negated.or_else(|| text.strip_prefix('+')).unwrap_or(text).trim_matches(is_decoration);
 
-        let (mark, grouping) = if self == Notation::Point { ('.', ',') } else { (',', '.') };
+        let (mark, grouping) = (self.mark(), self.other().mark());
         let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
         let (whole, fraction) = mantissa.split_once(mark).unwrap_or((mantissa, ""));
         let mut groups = whole.split([grouping, ' ', '\u{A0}', '\u{202F}', '\'', '’']);
@@ -48,9 +48,11 @@ impl Notation {
         Some(number(if negated.is_some() { -value } else { value }))
     }
 
-    /// The notation that a table's numbers show. Fails with a column and a text whose value nothing decides.
-    pub(super) fn of(columns: &[Cells], separator: u8) -> Result<Notation, (usize, usize)> {
+    /// The notation that a table's numbers show, if any. Fails with a column and a text whose value nothing decides.
+    pub(super) fn of(columns: &[Cells], separator: u8) -> Result<Option<Notation>, (usize, usize)> {
         let (mut points, mut commas, mut undecided) = (0, 0, None);
+        // Those who separate cells with commas write decimal points.
+        let mut assumes_point = separator == b',';
         for (at, column) in columns.iter().enumerate() {
             let marked = column.texts.iter().enumerate().filter(|(_, text)| text.contains(['.', ',']));
             for (code, text) in marked.take(1000) {
@@ -58,9 +60,11 @@ impl Notation {
                     (Some(_), None) => points += 1,
                     (None, Some(_)) => commas += 1,
                     (point, comma) if point != comma => {
-                        // Those who separate cells with commas write decimal points.
                         let is_usual = separator == b',' || separator != b';' && text.contains('.');
-                        undecided = undecided.or((!is_usual).then_some((at, code)));
+                        assumes_point |= is_usual;
+                        if !is_usual {
+                            undecided.get_or_insert((at, code));
+                        }
                     }
                     _ => {}
                 }
@@ -68,9 +72,14 @@ impl Notation {
         }
         match undecided {
             Some(cell) if points + commas == 0 => Err(cell),
-            _ if commas > points => Ok(Notation::Comma),
-            _ => Ok(Notation::Point),
+            _ if commas > points => Ok(Some(Notation::Comma)),
+            _ if points > 0 || assumes_point => Ok(Some(Notation::Point)),
+            _ => Ok(None),
         }
+    }
+
+    pub(in crate::formats) fn mark(self) -> char {
+        if self == Notation::Point { '.' } else { ',' }
     }
 
     pub(super) fn other(self) -> Notation {

@@ -1,10 +1,9 @@
 //! The options of `table_file` and of `import(sqlite, …)`.
 
-use super::numbers::Notation;
 use crate::data::Term;
 use crate::formats::names::loosely;
 use crate::formats::statements::{listing, plain};
-use crate::problem::ColumnKind;
+use crate::problem::{ColumnKind, Notation};
 
 /// Each option's name, an example, and what it does.
 pub const TABLE_OPTIONS: &[(&str, &str, &str)] = &[

@@ -7,11 +7,10 @@ use super::column::{FEW_VALUES, Values};
 use crate::data::{Label, OrderedMap, Pred, Term};
 use crate::formats::names::Names;
 use crate::formats::statements::{Statements, doubtful, listing, mode, plain};
-use crate::problem::{ColumnKind, Schema, Shape, Sign, Target};
+use crate::problem::{Booleans, ColumnKind, Layout, Schema, Shape, Sign, Target};
 use crate::syntax::Span;
 
 const PREVIEW_ROWS: usize = 5;
-const YES_AND_NO: [[&str; 2]; 5] = [["1", "0"], ["yes", "no"], ["true", "false"], ["y", "n"], ["t", "f"]];
 
 pub(in crate::formats) struct Relations {
     pub schema: Schema,
@@ -32,13 +31,15 @@ impl Relations {
         let row = |row| values.iter().map(|values| values.cells.text(row).to_owned()).collect();
         let first_rows = (0..row_count.min(PREVIEW_ROWS)).map(row).collect();
         let mut columns: Vec<_> = values.iter().map(|values| values.column.clone()).collect();
-        columns
-            .iter_mut()
-            .for_each(|column| column.name = names.claim(&format!("{prefix} {}", column.header), "column", 2));
-        Relations {
-            schema: Schema { table, name, shape, columns, key: None, target: None, row_count, first_rows },
-            values,
+        for (column, values) in columns.iter_mut().zip(&values) {
+            column.name = names.claim(&format!("{prefix} {}", column.header), "column", 2);
+            if column.kind == ColumnKind::Category {
+                column.categories = values.distinct_values().sorted().collect();
+            }
         }
+        let layout = Layout::default();
+        let schema = Schema { table, name, shape, layout, columns, key: None, target: None, row_count, first_rows };
+        Relations { schema, values }
     }
 
     /// Makes a column the target: all its classes, or `value` against the rest.
@@ -59,7 +60,7 @@ impl Relations {
                         .ok_or_else(|| format!("column `{header}` never holds `{value}`; it holds {}", known()))?,
                 )
             }
-            None if classes.len() == 2 => YES_AND_NO.iter().find_map(|[yes, no]| find(no).and(find(yes))),
+            None if classes.len() == 2 => Booleans::SPELLINGS.iter().find_map(|[yes, no]| find(no).and(find(yes))),
             None => None,
         };
         let is_relation =
@@ -88,13 +89,16 @@ impl Relations {
             name = names.claim(&plain(name), "target", 1);
         }
         let pred = Pred { name, arity: if yes.is_some() { 1 } else { 2 } };
+        if !is_relation && !is_measure {
+            self.schema.columns[column].categories = classes.into_iter().sorted().collect();
+        }
         self.schema.target = Some(Target { column, pred, answers, is_relation });
         Ok(())
     }
 
     /// What stands for a row in its facts.
     #[inline]
-    pub fn row_name(&self, row: usize) -> Term {
+    fn row_name(&self, row: usize) -> Term {
         self.schema.key.and_then(|key| self.values[key].get(row)).unwrap_or(Term::int(row as i64 + 1))
     }
 
@@ -142,16 +146,27 @@ impl Relations {
         values.distinct <= FEW_VALUES && values.distinct * 10 <= values.present()
     }
 
-    /// The facts and examples.
-    pub fn fill(&self, out: &mut Statements, span_of: impl Fn(usize) -> Span) {
+    /// The facts and examples. `label` makes examples of whole rows.
+    pub fn fill(&self, out: &mut Statements, label: Option<Label>, span_of: impl Fn(usize) -> Span) {
+        self.fill_named(out, label, |row| Some(self.row_name(row)), span_of);
+    }
+
+    /// A row that has no name is left out.
+    pub(super) fn fill_named(
+        &self,
+        out: &mut Statements,
+        label: Option<Label>,
+        name_of: impl Fn(usize) -> Option<Term>,
+        span_of: impl Fn(usize) -> Span,
+    ) {
         let Schema { name, row_count, .. } = self.schema;
         if self.schema.shape == Shape::Rows {
             let columns = || self.values.iter().zip(&self.schema.columns);
             let mut cells = Vec::new();
-            for row in 0..row_count {
+            for row in (0..row_count).filter(|&row| name_of(row).is_some()) {
                 cells.clear();
                 cells.extend(columns().map(|(values, column)| values.get(row).unwrap_or_else(|| column.placeholder())));
-                out.row(span_of(row), name, None, &cells);
+                out.row(span_of(row), name, label, &cells);
             }
             return;
         }
@@ -162,16 +177,17 @@ impl Relations {
             let rows = first..(first + step).min(row_count);
             let span = span_of(first).to(span_of(rows.end - 1));
             for (name, values) in &columns {
-                for (row, value) in rows.clone().filter_map(|row| Some((row, values.get(row)?))) {
-                    out.row(span, *name, None, &[self.row_name(row), value]);
+                for fact in rows.clone().filter_map(|row| Some([name_of(row)?, values.get(row)?])) {
+                    out.row(span, *name, None, &fact);
                 }
             }
             for row in rows {
-                out.row(span_of(row), name, None, &[self.row_name(row)]);
+                let Some(subject) = name_of(row) else { continue };
+                out.row(span_of(row), name, None, &[subject]);
                 let Some(Target { column, pred, answers, .. }) = self.schema.target else { continue };
                 let Some(class) = self.values[column].get(row) else { continue };
                 let label = if answers.is_none_or(|(yes, _)| class == yes) { Label::Pos } else { Label::Neg };
-                out.row(span_of(row), pred.name, Some(label), &[self.row_name(row), class][..pred.arity]);
+                out.row(span_of(row), pred.name, Some(label), &[subject, class][..pred.arity]);
             }
         }
     }

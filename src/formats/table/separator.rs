@@ -5,11 +5,11 @@ use std::borrow::Cow;
 use csv::{ReaderBuilder, StringRecord};
 use itertools::Itertools;
 
-use super::numbers::Notation;
 use crate::formats::statements::malformed;
+use crate::problem::Notation;
 use crate::syntax::{Mistake, Span};
 
-const SEPARATORS: [u8; 4] = *b"\t,;|";
+pub(super) const SEPARATORS: [u8; 4] = *b"\t,;|";
 /// How much of a file decides its layout.
 const SAMPLE_BYTES: usize = 1 << 18;
 pub(super) const SAMPLE_RECORDS: usize = 200;
@@ -17,12 +17,33 @@ pub(super) const SAMPLE_RECORDS: usize = 200;
 #[derive(Clone, Default)]
 pub(super) struct Record {
     pub span: Span,
+    pub empty_lines_before: usize,
     fields: StringRecord,
+}
+
+fn is_padding(c: char) -> bool {
+    c.is_whitespace() || c == '\0'
 }
 
 impl Record {
     pub fn cells(&self) -> impl Iterator<Item = &str> {
-        self.fields.iter().map(|cell| cell.trim_matches(|c: char| c.is_whitespace() || c == '\0'))
+        self.fields.iter().map(|cell| cell.trim_matches(is_padding))
+    }
+
+    /// Adds the characters that pad the cells, if `known` lacks them.
+    pub fn note_padding(&self, known: &mut String) {
+        if self.fields.as_slice().bytes().all(|byte| byte == b' ' || byte.is_ascii_graphic()) {
+            return;
+        }
+        for field in &self.fields {
+            let before = field.chars().take_while(|&c| is_padding(c));
+            let after = field.chars().rev().take_while(|&c| is_padding(c));
+            for c in before.chain(after) {
+                if c != '\0' && !known.contains(c) {
+                    known.push(c);
+                }
+            }
+        }
     }
 
     pub fn width(&self) -> usize {
@@ -47,18 +68,28 @@ impl<'a> Records<'a> {
 
     /// Reads the next record that has anything in it.
     pub fn read(&mut self, record: &mut Record) -> bool {
-        loop {
-            let start = self.reader.position().byte() as usize;
-            if !self.reader.read_record(&mut record.fields).unwrap_or(false) {
-                return false;
-            }
+        while self.read_any(record) {
             if record.cells().any(|cell| !cell.is_empty()) {
-                let line = self.text[start..self.reader.position().byte() as usize].trim_ascii_start();
-                let start = self.reader.position().byte() as usize - line.len();
-                record.span = Span::new(start, start + line.trim_ascii_end().len());
                 return true;
             }
         }
+        false
+    }
+
+    /// Reads the next record, even if its cells are empty. An empty line is no record.
+    pub fn read_any(&mut self, record: &mut Record) -> bool {
+        let from = self.reader.position().byte() as usize;
+        if !self.reader.read_record(&mut record.fields).unwrap_or(false) {
+            return false;
+        }
+        let to = self.reader.position().byte() as usize;
+        let line_ends = (from..to).take_while(|&at| matches!(self.text[at], b'\r' | b'\n'));
+        let is_rest_of_crlf = |at: usize| self.text[..=at].ends_with(b"\r\n");
+        record.empty_lines_before = line_ends.filter(|&at| !is_rest_of_crlf(at)).count();
+        let line = self.text[from..to].trim_ascii_start();
+        let start = to - line.len();
+        record.span = Span::new(start, start + line.trim_ascii_end().len());
+        true
     }
 
     pub fn sample(&mut self) -> Vec<Record> {
@@ -67,14 +98,19 @@ impl<'a> Records<'a> {
     }
 }
 
+/// The first records of a text, were this its separator.
+pub(super) fn sample(text: &str, separator: u8) -> Vec<Record> {
+    let start = &text.as_bytes()[..text.len().min(SAMPLE_BYTES)];
+    Records::new(&align_quotes(start, separator).0, separator).sample()
+}
+
 /// The separator that gives the most records one width. Fails if two do equally well.
 pub(super) fn choose(text: &str) -> Result<u8, Mistake> {
     if let [b's', b'e', b'p', b'=', separator, b'\r' | b'\n', ..] = *text.as_bytes() {
         return Ok(separator);
     }
-    let sample = &text.as_bytes()[..text.len().min(SAMPLE_BYTES)];
     let readings = SEPARATORS.into_iter().filter_map(|separator| {
-        let records = Records::new(&align_quotes(sample, separator).0, separator).sample();
+        let records = sample(text, separator);
         let widths = records.iter().map(Record::width).counts();
         let (width, agreeing) = widths.into_iter().max_by_key(|&(width, count)| (count, width))?;
         // The wrong separator leaves the right one inside the cells.

@@ -25,7 +25,7 @@ fn write(&Export { problem, .. }: &Export) -> Written {
     }
     for (pred, predicate) in problem.predicates.iter().filter(|(pred, _)| !problem.targets.contains(pred)) {
         start_paragraph(out);
-        write_clauses(out, pred.name, predicate);
+        write_clauses(out, pred.name, predicate, write_rule);
     }
     write_examples(out, problem);
     for &target in &problem.targets {

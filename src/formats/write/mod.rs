@@ -2,6 +2,7 @@
 
 mod foil;
 mod prolog;
+mod redefined;
 mod sql;
 
 use std::fmt::Write;
@@ -33,6 +34,10 @@ pub struct Export<'a> {
     pub is_builtin: fn(Pred) -> bool,
     /// What a goal calls, inside control such as `;` and `findall` too.
     pub calls: &'a dyn Fn(&Goal) -> Vec<Pred>,
+    /// The arguments of a built-in that are whole goals.
+    pub goal_arguments: fn(Pred) -> Vec<usize>,
+    /// The arguments that hold a target's class, if it has classes.
+    pub class_places: &'a dyn Fn(Pred) -> Vec<usize>,
 }
 
 #[derive(Default)]
@@ -50,7 +55,7 @@ pub(super) fn quoted_name(name: &str) -> String {
 }
 
 /// A predicate's facts and rules, in their order.
-fn write_clauses(out: &mut String, name: Term, predicate: &Predicate) {
+fn write_clauses(out: &mut String, name: Term, predicate: &Predicate, write_rule: impl Fn(&mut String, &Rule)) {
     let mut rules = predicate.rules.iter().peekable();
     for (position, row) in predicate.facts.relation().rows().enumerate() {
         rules.peeking_take_while(|rule| rule.facts_before <= position).for_each(|rule| write_rule(out, rule));

@@ -2,9 +2,8 @@
 
 use std::fmt::Write;
 
-use super::{Export, Writer, Written, end_text, start_paragraph, write_clauses, write_examples};
+use super::{Export, Writer, Written, end_text, redefined, start_paragraph, write_clauses, write_examples};
 use crate::data::{OrderedMap, OrderedSet, Pred};
-use crate::formats::names::is_protected;
 use crate::problem::Predicate;
 
 pub(super) const WRITER: Writer =
@@ -25,16 +24,25 @@ fn write(export: &Export) -> Written {
     let empty: OrderedSet<&Pred> = called.iter().chain(&problem.targets).filter(is_empty).collect();
 
     let (mut out, mut notes) = (String::new(), Vec::new());
-    for pred in defined.keys().chain(&empty).filter(|pred| is_protected(***pred)) {
-        _ = writeln!(out, ":- redefine_system_predicate({}({})).", pred.name, vec!["_"; pred.arity].join(", "));
+    for directive in defined.keys().chain(&empty).filter_map(|&&pred| redefined::permission(pred)) {
+        _ = writeln!(out, "{directive}");
     }
-    empty.iter().for_each(|pred| _ = writeln!(out, ":- dynamic {pred}."));
+    for pred in empty {
+        _ = if problem.defines(Pred::new("dynamic", 1)) {
+            writeln!(out, ":- system:dynamic(user:({pred})).")
+        } else {
+            writeln!(out, ":- dynamic {pred}.")
+        };
+    }
     for (pred, _) in defined.iter().filter(|(pred, own)| own.tabled || export.tabled.contains(pred)) {
         _ = writeln!(out, ":- table {pred}.");
     }
     for (pred, predicate) in defined {
         start_paragraph(&mut out);
-        write_clauses(&mut out, pred.name, predicate);
+        write_clauses(&mut out, pred.name, predicate, |out, rule| {
+            let clause = redefined::calling_own(&rule.clause, export);
+            _ = writeln!(out, "{}", clause.with_names(&|var| rule.name_of(var).into()));
+        });
     }
     write_examples(&mut out, problem);
     end_text(&mut out);

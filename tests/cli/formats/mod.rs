@@ -3,7 +3,9 @@
 mod aleph;
 mod boostsrl;
 mod convert;
+mod engines;
 mod foil6;
+mod new_rows;
 mod popper;
 mod sql;
 mod sqlite;

@@ -1,50 +1,12 @@
 //! Exported SQL gives the answers of `foil predict`, in real databases.
 
-use std::io::Write;
-use std::process::Stdio;
-
 use foil::syntax::parse_term;
-use rusqlite::types::ValueRef;
+use itertools::Itertools;
 
+use super::engines::{Database, duckdb, postgres, sqlite};
 use super::holding;
 use super::sqlite::SHOP;
 use crate::sandbox::Sandbox;
-
-/// Runs a script in an empty database, then a query. Each row is its cells joined by `|`, with NULL as nothing.
-type Database = fn(&str, &str) -> Vec<String>;
-
-fn sqlite(script: &str, query: &str) -> Vec<String> {
-    let connection = rusqlite::Connection::open_in_memory().unwrap();
-    connection.execute_batch(script).unwrap_or_else(|error| panic!("{error}\n{script}"));
-    let mut query = connection.prepare(query).unwrap_or_else(|error| panic!("{error}\n{script}"));
-    let width = query.column_count();
-    let text = |cell: ValueRef| match cell {
-        ValueRef::Integer(value) => value.to_string(),
-        ValueRef::Real(value) => value.to_string(),
-        other => other.as_str().unwrap_or_default().into(),
-    };
-    let rows =
-        query.query_map([], |row| Ok((0..width).map(|at| text(row.get_ref_unwrap(at))).collect::<Vec<_>>().join("|")));
-    rows.unwrap().map(Result::unwrap).collect()
-}
-
-fn postgres(script: &str, query: &str) -> Vec<String> {
-    let url = std::env::var("FOIL_TEST_POSTGRES").expect("FOIL_TEST_POSTGRES is a connection URL");
-    let mut psql = std::process::Command::new("psql");
-    psql.args(["--no-psqlrc", "--quiet", "--no-align", "--tuples-only", "--set", "ON_ERROR_STOP=1", &url]);
-    let mut psql = psql
-        .env("PGCLIENTENCODING", "UTF8")
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()
-        .expect("psql is on PATH");
-    let input =
-        format!("BEGIN; CREATE SCHEMA foil_test; SET LOCAL search_path = foil_test;\n{script}\n{query}; ROLLBACK;");
-    psql.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-    let output = psql.wait_with_output().unwrap();
-    assert!(output.status.success(), "{input}");
-    String::from_utf8(output.stdout).unwrap().lines().map(String::from).collect()
-}
 
 /// `tables` creates the user's tables. The target's view must hold what `foil predict` lists, and that must be something.
 #[track_caller]
@@ -58,8 +20,11 @@ fn same_atoms(database: Database, sandbox: &Sandbox, input: &str, tables: &str, 
     let mut expected: Vec<String> =
         atoms.filter(|(name, _)| name.as_atom() == Some(target)).map(|(_, args)| cells(args).join("|")).collect();
     let mut found = database(&format!("{tables}\n{sql}"), &format!("SELECT * FROM \"{target}\""));
-    expected.sort();
-    found.sort();
+    for rows in [&mut expected, &mut found] {
+        // Databases differ in how they print a whole number of a column that may hold fractions.
+        rows.iter_mut().for_each(|row| *row = row.split('|').map(|cell| cell.trim_end_matches(".0")).join("|"));
+        rows.sort();
+    }
     assert!(!expected.is_empty(), "{run:?}");
     assert_eq!(found, expected, "{sql}");
 }
@@ -178,18 +143,202 @@ fn a_spreadsheet(database: Database) {
     }
 }
 
-const CASES: [fn(Database); 5] =
-    [listed_facts, several_targets, a_database_with_nulls, whole_rows_with_missing_cells, a_spreadsheet];
-
-#[test]
-fn sqlite_agrees_with_predict() {
-    CASES.iter().for_each(|case| case(sqlite));
+fn sets_and_guards(database: Database) {
+    let facts = "zone(a, north). zone(b, east). zone(c, 7). zone(d, 2.5). zone(e, 'it''s'). zone(f, '007').\n\
+        size(a, 1). size(b, 2). size(c, 3). rank(a, 9). rank(b, none). rank(c, -4). rank(d, '09').\n:- modeh(p(+t)).";
+    for rule in [
+        "zone(A, B), memberchk(B, [north, east, 7])",
+        "zone(A, B), \\+ memberchk(B, [north, 2.5, 'it''s'])",
+        "size(A, B), memberchk(B, [1, 2.0, 3, north])",
+        "size(A, B), \\+ memberchk(B, [])",
+        "rank(A, B), number(B), B > 0",
+        "rank(A, B), \\+ number(B)",
+        "size(A, _), \\+ (rank(A, B), number(B), B < 0)",
+        "zone(A, B), B \\== '007', number(B), B =< 3",
+    ] {
+        same_atoms(database, &Sandbox::new(format!("{facts}\np(A) :- {rule}.\n")), "p.foil", "", "p");
+    }
+    let sandbox = Sandbox::new(format!("{facts}\np(A) :- zone(A, B), memberchk(B, [north, east])."));
+    sandbox.foil("convert p.foil --to sql").gives(0, " IN ('north', 'east')");
 }
 
+fn ordered_classes(database: Database) {
+    let problem = ":- modeh(kind(+thing, #kind)). :- modeb(shape(+thing, #shape)). :- modeb(soft(+thing)).\n\
+        shape(a, round). shape(b, round). shape(c, flat). shape(d, odd). soft(b). soft(c). torn(d).\n\
+        pos(kind(a, ball)). pos(kind(c, mat)). pos(kind(e, block)).\n";
+    let learned = "kind(A, B) :- soft(A), !, B = mat.\nkind(_, block).";
+    for (own, expected) in [
+        ("", "a|block b|mat c|mat d|block e|block"),
+        ("kind(A, ball) :- shape(A, round).", "a|ball b|ball c|mat d|block e|block"),
+        ("kind(A, ball) :- shape(A, round), !.  kind(A, _) :- torn(A), !, fail.", "a|ball b|ball c|mat e|block"),
+    ] {
+        let sql = Sandbox::new(format!("{problem}{own}\n{learned}\n")).foil("convert p.foil --to sql");
+        assert_eq!(database(&sql.gives(0, "").out, "SELECT * FROM kind ORDER BY 1").join(" "), expected, "{sql:?}");
+    }
+    let rules = "y(A, big) :- x(A, N), N > 5, !.  y(A, odd) :- x(A, N), N mod 2 =:= 1.\n\
+        y(A, B) :- x(A, N), memberchk(N, [1, 2]), !, B = low.  y(_, rest).";
+    same_predictions(database, "x,y\n1,odd\n2,low\n7,big\n", rules, "INTEGER", &["1", "2", "4", "7", "NULL"]);
+}
+
+/// `y` is the target. The database holds `cells`, which are SQL, in a column `x` of the type `ty`.
+#[track_caller]
+fn same_predictions(database: Database, training: &str, rules: &str, ty: &str, cells: &[&str]) {
+    let problem = format!(":- table_file(t, 't.csv', [target(y)]).\n{rules}\n");
+    let separator = if training.starts_with("x;") { ';' } else { ',' };
+    let text = |cell: &str| cell.replace("NULL", "").replace('\'', "");
+    // A typed cell is no text in the training file's notation.
+    let text = |cell: &str| if separator == ';' && ty != "TEXT" { text(cell).replace('.', ",") } else { text(cell) };
+    let rows: String = cells.iter().zip(1..).map(|(cell, n)| format!("{n}{separator}\"{}\"\n", text(cell))).collect();
+    let sandbox = holding(&[("p.foil", &problem), ("t.csv", training), ("new.csv", &format!("n{separator}x\n{rows}"))]);
+    let run = sandbox.foil("predict p.foil --data new.csv");
+    let expected = run.gives(0, "").out.lines().skip(1).filter_map(|line| line.rsplit(separator).next()).collect_vec();
+    assert!(!expected.iter().all_equal(), "{run:?}");
+
+    let values = cells.iter().zip(1..).map(|(cell, n)| format!("({n}, {cell})")).join(", ");
+    let sql = sandbox.foil("convert p.foil --to sql").gives(0, "").out.clone();
+    let script = format!("CREATE TABLE t (n INTEGER, x {ty}); INSERT INTO t VALUES {values};\n{sql}");
+    assert_eq!(database(&script, "SELECT predicted_y FROM t_predicted ORDER BY n"), expected, "{script}");
+}
+
+fn cells_as_they_were_read(database: Database) {
+    let check = |training: &[&str], rule: &str, ty, cells: &[&str]| {
+        let rows =
+            training.iter().zip(["yes", "no"].iter().cycle()).map(|(cell, y)| format!("\"{cell}\",{y}\n")).join("");
+        same_predictions(database, &format!("x,y\n{rows}"), &format!("y(A) :- {rule}."), ty, cells);
+    };
+    for (training, yes) in [(["True", "False"], "'True'"), (["t", "f"], "t"), (["1", "0"], "1"), (["Y", "N"], "'Y'")] {
+        for rule in
+            [format!("x(A, {yes})"), format!("x(A, B), B \\== {yes}"), format!("x(A, B), memberchk(B, [{yes}, z])")]
+        {
+            check(&training, &rule, "BOOLEAN", &["TRUE", "FALSE", "NULL"]);
+            check(&training, &rule, "TEXT", &["'t'", "'False'", "' TRUE '", "'1.0'", "'NA'", "'0'"]);
+        }
+    }
+    let low = "x(A, B), B =< 30";
+    check(&["5", "50", "7"], low, "TEXT", &["'NA'", "'NaN'", "'-'", "''", "'soon'", "'e'", "'9'", "'-2.5e1'", "' 40'"]);
+    check(&["5 kg", "50 kg", "7 kg"], low, "TEXT", &["'9 kg'", "'40kg'", "'8'", "'?'"]);
+    check(&["$5", "$5,000", "($7)", "8-"], low, "TEXT", &["'$9'", "'$1,200.50'", "'($90)'", "'90-'", "'n/a'"]);
+    check(&["5%", "50%", "7%"], low, "TEXT", &["'9%'", "'40 %'"]);
+    check(&["9", "2", "3", "4", "5", "6", "1.2.3"], low, "TEXT", &["'1.2.3'", "'2'"]);
+    check(&["01", "02", "10", "10"], "x(A, '01')", "INTEGER", &["1", "2", "10", "NULL"]);
+    check(&["red", "blue"], "\\+ x(A, _)", "TEXT", &["'NA'", "'#N/A'", "'red'", "'pink'", "NULL"]);
+    check(&["red\u{A0}", "blue"], "x(A, red)", "TEXT", &["'red\u{A0}'", "' red'", "'blue'"]);
+    check(&["5", "50", "7"], "x(A, B), B * B > 100", "INTEGER", &["60000", "3"]);
+    let long = ["9007199254740993", "9007199254740992"];
+    check(&[long[0], long[1], "1"], "x(A, B), B > 9007199254740992", "BIGINT", &long);
+
+    let (commas, rule) = ("x;y\n2,5;yes\n1.200,5;no\n7;yes\n", "y(A) :- x(A, B), B =< 30.");
+    same_predictions(database, commas, rule, "TEXT", &["'2,5'", "'1.200'", "'1.200,25'", "'29,999'", "'NA'"]);
+    same_predictions(database, commas, rule, "DOUBLE PRECISION", &["2.5", "1200", "29.75"]);
+}
+
+fn awkward_names(database: Database) {
+    let long = "é".repeat(40);
+    let facts = format!("{long}a(x). {long}b(y). pos(p(x)).\np(A) :- {long}a(A).\np(A) :- {long}b(A).\n");
+    same_atoms(database, &Sandbox::new(facts), "p.foil", "", "p");
+
+    let problem = ":- table_file(t, 't.csv', [target(y)]).\ny(A) :- x(A, red).";
+    let sandbox = holding(&[("p.foil", problem), ("t.csv", ",x,predicted_y,y\n0,red,a,1\n1,blue,a,0\n2,red,a,1\n")]);
+    let table = "CREATE TABLE t (\"Unnamed: 0\" INTEGER, x TEXT, predicted_y TEXT);
+        INSERT INTO t VALUES (0, 'red', 'a'), (1, 'blue', 'a');";
+    let sql = sandbox.foil("convert p.foil --to sql").gives(0, "").out.clone();
+    assert_eq!(database(&format!("{table}\n{sql}"), "SELECT * FROM y"), ["0|red|a|1"]);
+}
+
+/// Seeded, over integers, floats and both.
+fn random_arithmetic(database: Database) {
+    fn expression(rng: &mut fastrand::Rng, depth: usize) -> String {
+        if depth == 0 {
+            return rng.choice(["X", "X", "Y", "Y", "2", "-3", "0.5", "2.0"]).unwrap().into();
+        }
+        let other_depth = rng.usize(..depth);
+        let (a, b) = (expression(rng, depth - 1), expression(rng, other_depth));
+        match rng.choice(["+", "-", "*", "/", "//", "mod", "rem", "min", "max", "abs"]).unwrap() {
+            "abs" => format!("abs({a})"),
+            function @ ("min" | "max") => format!("{function}({a}, {b})"),
+            operator => format!("({a} {operator} {b})"),
+        }
+    }
+    let columns: [&[&str]; 4] = [
+        &["7", "-7", "2", "0", "50000"],
+        &["0.1", "2", "-3", "1.5"],
+        &["2.0", "0.2", "-1.0"],
+        &["2", "2.0", "4", "0.5"],
+    ];
+    let mut rng = fastrand::Rng::with_seed(7);
+    let (mut facts, mut rules) = (String::new(), String::new());
+    for (column, numbers) in columns.iter().enumerate() {
+        facts.extend(numbers.iter().enumerate().map(|(row, number)| format!("c{column}(r{row}, {number}).\n")));
+    }
+    for rule in 0..150 {
+        let depth = rng.usize(..3);
+        let value = expression(&mut rng, depth);
+        let test = match rng.choice(["is", "is", "<", ">=", "=:=", "=\\="]).unwrap() {
+            "is" => format!("V is {value}, c{}(_, V)", rng.usize(..4)),
+            comparison => format!("{value} {comparison} {}", expression(&mut rng, 0)),
+        };
+        rules += &format!("p(n{rule}, A, B) :- c{}(A, X), c{}(B, Y), {test}.\n", rng.usize(..4), rng.usize(..4));
+    }
+    let sandbox = Sandbox::new(format!(":- modeh(p(+rule, +row, +row)).\n{facts}{rules}"));
+    same_atoms(database, &sandbox, "p.foil", "", "p");
+}
+
+/// One test of each case for each database.
+macro_rules! on_each_database {
+    ($($case:ident),*) => {$(
+        mod $case {
+            #[test]
+            fn sqlite() {
+                super::$case(super::sqlite);
+            }
+
+            #[test]
+            #[ignore = "needs psql, and a PostgreSQL server at the URL in FOIL_TEST_POSTGRES"]
+            fn postgres() {
+                super::$case(super::postgres);
+            }
+
+            #[test]
+            #[ignore = "needs duckdb"]
+            fn duckdb() {
+                super::$case(super::duckdb);
+            }
+        }
+    )*};
+}
+
+on_each_database!(
+    listed_facts,
+    several_targets,
+    a_database_with_nulls,
+    whole_rows_with_missing_cells,
+    a_spreadsheet,
+    sets_and_guards,
+    ordered_classes,
+    cells_as_they_were_read,
+    awkward_names,
+    random_arithmetic
+);
+
 #[test]
-#[ignore = "needs psql, and a PostgreSQL server at the URL in FOIL_TEST_POSTGRES"]
-fn postgres_agrees_with_predict() {
-    CASES.iter().for_each(|case| case(postgres));
+fn what_only_sqlite_can_hold_is_compared_as_it_was_read() {
+    for (ty, cells, rule) in [
+        ("TEXT COLLATE NOCASE", "('a'), ('A'), ('a'), ('b')", "t_x(A, a)"),
+        ("TEXT COLLATE RTRIM", "('a '), ('a'), ('a'), ('')", "t_x(A, 'a ')"),
+        ("TEXT", "('a '), ('a'), ('a '), ('7')", "t_x(A, B), memberchk(B, ['a ', 7])"),
+        ("TEXT", "('5 '), (' 6'), ('1'), ('NA ')", "t_x(A, B), B > 2"),
+        ("BLOB", "(X'01ab'), (X'02'), (X'01ab'), (X'02')", "t_x(A, '[01, ab]')"),
+        ("BLOB", "(X'01'), (zeroblob(40)), ('a'), (X'01')", "\\+ t_x(A, _)"),
+        ("BLOB", "(X'01'), (7), (7), (X'01')", "t_x(A, B), number(B)"),
+        ("REAL", "(1.5), (9e999), (7), (3)", "t_x(A, B), B > 2"),
+    ] {
+        let tables = format!(
+            "CREATE TABLE t (id INTEGER PRIMARY KEY, x {ty}, y); INSERT INTO t (x) VALUES {cells}; UPDATE t SET y = id % 2;"
+        );
+        let sandbox = Sandbox::new(format!(":- import(sqlite, 't.db', [target('t.y')]).\nt_y(A) :- {rule}."));
+        sandbox.database("t.db", &tables);
+        same_atoms(sqlite, &sandbox, "p.foil", &tables, "t_y");
+    }
 }
 
 #[test]

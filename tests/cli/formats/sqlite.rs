@@ -1,3 +1,5 @@
+use std::fs;
+
 use crate::sandbox::Sandbox;
 
 pub(super) const SHOP: &str = "
@@ -44,11 +46,26 @@ fn a_table_of_links_can_be_the_target() {
 fn reading_writes_nothing() {
     for pragma in ["", "PRAGMA journal_mode = WAL;"] {
         let sandbox = shop(pragma);
-        let before = std::fs::read(sandbox.path("shop#1.db")).unwrap();
+        let before = fs::read(sandbox.path("shop#1.db")).unwrap();
         sandbox.foil("learn shop#1.db --target order.rushed").gives(0, "order_rushed(A)");
-        assert_eq!(std::fs::read(sandbox.path("shop#1.db")).unwrap(), before);
-        assert_eq!(std::fs::read_dir(sandbox.path("")).unwrap().count(), 1);
+        assert_eq!(fs::read(sandbox.path("shop#1.db")).unwrap(), before);
+        assert_eq!(fs::read_dir(sandbox.path("")).unwrap().count(), 1);
     }
+}
+
+#[test]
+fn a_log_is_read_without_creating_its_index() {
+    let sandbox = Sandbox::empty();
+    let writer = rusqlite::Connection::open(sandbox.path("live.db")).unwrap();
+    writer.execute_batch(&format!("PRAGMA journal_mode = WAL; {SHOP}")).unwrap();
+    sandbox.stands_for("live.db --target order.rushed", &["order_total(2, 6)."], &[]);
+
+    let copied =
+        ["", "-wal"].map(|end| (format!("copy/a.db{end}"), fs::read(sandbox.path(&format!("live.db{end}"))).unwrap()));
+    copied.iter().for_each(|(name, bytes)| sandbox.write(name, bytes));
+    sandbox.stands_for("copy/a.db --target order.rushed", &["order_total(2, 6)."], &[]);
+    assert_eq!(fs::read_dir(sandbox.path("copy")).unwrap().count(), 2);
+    assert!(copied.iter().all(|(name, bytes)| fs::read(sandbox.path(name)).unwrap() == *bytes));
 }
 
 #[test]

@@ -102,7 +102,11 @@ impl Branch {
     /// `false` if they can never be equal.
     pub fn bind(&mut self, pattern: &Pattern, value: Value) -> Expressed<bool> {
         match (pattern, self.value(pattern)?) {
-            (_, Some(known)) => Ok(self.require(value.equals(&known)?)),
+            (_, Some(known)) => match (value.constant, known.constant) {
+                (None, Some(term)) => self.require_among(&value, &[term]),
+                (Some(term), None) => self.require_among(&known, &[term]),
+                _ => Ok(self.require(value.equals(&known)?)),
+            },
             (&Pattern::Var(var), None) => {
                 let root = self.root(var);
                 self.bindings[root] = Binding::Bound(value);
@@ -112,13 +116,26 @@ impl Branch {
         }
     }
 
+    /// `false` if it never is one of the constants.
+    pub fn require_among(&mut self, value: &Value, terms: &[Term]) -> Expressed<bool> {
+        let test = value.is_among(terms)?;
+        if matches!(test, Test::Sql(_)) && !value.nullable {
+            let implied = format!("{} IS NOT NULL", value.sql);
+            self.conditions.retain(|(_, sql)| *sql != implied);
+        }
+        Ok(self.require(test))
+    }
+
+    /// Whether this query itself requires the condition.
+    pub fn requires(&self, condition: &str) -> bool {
+        self.conditions.iter().any(|(_, sql)| sql == condition)
+    }
+
     /// `false` if it never holds.
     pub fn require(&mut self, test: Test) -> bool {
         match test {
             Test::Known(holds) => return holds,
-            Test::Sql(sql) if self.conditions.iter().all(|(_, known)| *known != sql) => {
-                self.conditions.push((self.from.len(), sql))
-            }
+            Test::Sql(sql) if !self.requires(&sql) => self.conditions.push((self.from.len(), sql)),
             Test::Sql(_) => {}
         }
         true
@@ -174,10 +191,5 @@ impl Branch {
 
 /// Whether any of these subqueries has a row.
 pub(super) fn any_holds(branches: &[Branch]) -> Test {
-    let tests = branches.iter().map(|branch| if let Test::Sql(sql) = branch.holds(" AND ") { Some(sql) } else { None });
-    match tests.collect::<Option<Vec<_>>>().as_deref() {
-        None => Test::Known(true),
-        Some([]) => Test::Known(false),
-        Some(tests) => Test::Sql(format!("({})", tests.join(" OR "))),
-    }
+    Test::any(branches.iter().map(|branch| branch.holds(" AND ")))
 }

@@ -62,11 +62,7 @@ impl Script<'_> {
                     self.join_view(listed, &goal, &mut branch, None)?;
                     selects.push((vec![self.needed(&goal.args[0], &mut branch)?], branch));
                 }
-                let view = View::over(
-                    self.new_name(&name),
-                    columns,
-                    &selects.iter().map(|(values, _)| values.clone()).collect_vec(),
-                );
+                let view = View::of_selects(self.new_name(&name), columns, &selects);
                 self.statements.push(format!(
                     "CREATE VIEW {} AS\n{};\n",
                     view.signature(),

@@ -1,12 +1,14 @@
 //! Goals as joins and conditions. Rules are unfolded in place; only a recursive predicate needs a view.
 
-use super::Script;
 use super::branch::{Branch, Expressed, any_holds};
-use super::value::{Kind, Test, Value, arithmetic};
+use super::value::{Kind, Test, Value};
+use super::{Script, arithmetic};
 use crate::data::{Goal, Pattern, Term};
 
 /// The most goals that one script may unfold. Rules that call rules can multiply without bound.
 const MAX_GOALS: usize = 200_000;
+/// Some functions repeat their operands, so nested ones grow exponentially.
+const MAX_EXPRESSION_BYTES: usize = 1 << 20;
 
 impl Script<'_> {
     /// The ways to prove all the goals, in Prolog's order.
@@ -45,24 +47,27 @@ impl Script<'_> {
                 }
             }
             (name @ ("<" | ">" | "=<" | ">=" | "=:=" | "=\\="), [left, right]) => {
-                let operator = [("=<", "<="), ("=:=", "="), ("=\\=", "<>")]
-                    .iter()
-                    .find(|pair| pair.0 == name)
-                    .map_or(name, |pair| pair.1);
                 let (left, right) = (self.evaluate(left, &mut branch)?, self.evaluate(right, &mut branch)?);
-                branch.require(Test::Sql(format!("{left} {operator} {right}")))
+                branch.require(Test::Sql(comparison(&left, name, &right)))
             }
             ("is", [result, expression]) => {
-                let sql = self.evaluate(expression, &mut branch)?;
-                branch.require(Test::Sql(format!("{sql} IS NOT NULL")));
-                branch.bind(result, Value::new(sql, Kind::Number))?
+                let value = self.evaluate(expression, &mut branch)?;
+                branch.require(Test::Sql(format!("{} IS NOT NULL", value.sql)));
+                branch.bind(result, value)?
             }
             ("number", [arg]) => match self.needed(arg, &mut branch)? {
-                Value { kind: Kind::Number, sql, .. } => branch.require(Test::Sql(format!("{sql} IS NOT NULL"))),
-                Value { kind: Kind::Text, .. } => false,
-                _ => return Err("it asks which values of a column are numbers".into()),
+                Value { constant: Some(term), .. } => term.as_number().is_some(),
+                Value { kind: Kind::Row, .. } => true,
+                value => match value.to_number() {
+                    Some(number) => branch.require(Test::Sql(format!("{} IS NOT NULL", number.sql))),
+                    None => false,
+                },
             },
-            ("member", [_, Pattern::Ground(_)]) => return self.alternatives(goal, branch, Script::member),
+            ("memberchk", [item, Pattern::Ground(list)]) => self.check_member(item, *list, &mut branch)?,
+            ("member", [item, Pattern::Ground(list)]) if branch.value(item)?.is_some() => {
+                self.check_member(item, *list, &mut branch)?
+            }
+            ("member", [_, Pattern::Ground(_)]) => return self.member(goal, branch),
             ("!", []) => return Err("it has a cut inside a disjunction or a negation, or two in one rule".into()),
             _ => return Err(format!("it calls `{}`, which SQL has no counterpart of", goal.pred())),
         };
@@ -112,6 +117,11 @@ impl Script<'_> {
         Ok(branches)
     }
 
+    fn check_member(&mut self, item: &Pattern, list: Term, branch: &mut Branch) -> Expressed<bool> {
+        let value = self.needed(item, branch)?;
+        branch.require_among(&value, &list.unlist().0)
+    }
+
     fn member(&mut self, goal: &Goal, branch: Branch) -> Expressed<Vec<Branch>> {
         let mut branches = Vec::new();
         for item in goal.args[1].as_ground().map(|list| list.unlist().0).unwrap_or_default() {
@@ -127,8 +137,10 @@ impl Script<'_> {
             return Err("it depends on its own negation".into());
         }
         goals.iter().flat_map(Goal::variables).try_for_each(|var| self.prepare_test(var, branch))?;
-        let proofs = self.solve(goals, branch.nested())?;
-        Ok(proofs.iter().all(|proof| branch.require(proof.fails())))
+        self.negations += 1;
+        let proofs = self.solve(goals, branch.nested());
+        self.negations -= 1;
+        Ok(proofs?.iter().all(|proof| branch.require(proof.fails())))
     }
 
     /// The value of an argument that must have one.
@@ -139,21 +151,52 @@ impl Script<'_> {
         branch.value(arg)?.ok_or_else(|| "it tests a variable before anything gives it a value".into())
     }
 
-    fn evaluate(&mut self, expression: &Pattern, branch: &mut Branch) -> Expressed<String> {
-        let is_call =
-            expression.as_ground().is_none_or(|term| term.as_callable().is_some_and(|(_, args)| !args.is_empty()));
-        if is_call && !matches!(expression, Pattern::Var(_)) {
-            let call = Goal::from_pattern(expression);
-            let operands = call.args.iter().map(|arg| self.evaluate(arg, branch)).collect::<Expressed<Vec<_>>>()?;
-            let sql = arithmetic(call.name.as_atom().unwrap_or_default(), &operands);
-            return sql
-                .ok_or_else(|| format!("it computes `{}`, which SQL has no standard counterpart of", call.pred()));
+    fn evaluate(&mut self, expression: &Pattern, branch: &mut Branch) -> Expressed<Value> {
+        if !is_function(expression) {
+            return self.operand(expression, branch);
         }
-        let value = self.needed(expression, branch)?;
-        if value.kind == Kind::Number {
-            Ok(value.sql)
-        } else {
-            Err("it does arithmetic on values that are not all numbers".into())
+        let call = Goal::from_pattern(expression);
+        let mut operands = Vec::new();
+        for arg in &call.args {
+            let operand = self.evaluate(arg, branch)?;
+            operands.push(if is_function(arg) { operand } else { operand.widened() });
         }
+        if operands.iter().any(|operand| operand.sql.len() > MAX_EXPRESSION_BYTES) {
+            return Err("its arithmetic unfolds into too large a query".into());
+        }
+        let value = arithmetic::apply(call.name.as_atom().unwrap_or_default(), &operands);
+        value.ok_or_else(|| format!("it computes `{}`, which SQL has no standard counterpart of", call.pred()))
     }
+
+    fn operand(&mut self, arg: &Pattern, branch: &mut Branch) -> Expressed<Value> {
+        let value = self.needed(arg, branch)?;
+        let number = value.to_number().ok_or("it does arithmetic on values that are not numbers")?;
+        let is_guarded = value.kind == Kind::Number || branch.requires(&format!("{} IS NOT NULL", number.sql));
+        if self.negations > 0 && !is_guarded {
+            let note = "a negation does arithmetic on values that may not be numbers; where Prolog raises an error and \
+                        gives no answer, in SQL the negation holds";
+            self.notes.insert(note.into());
+        }
+        Ok(number)
+    }
+}
+
+fn is_function(expression: &Pattern) -> bool {
+    match expression {
+        Pattern::Var(_) => false,
+        Pattern::Ground(term) => term.as_callable().is_some_and(|(_, args)| !args.is_empty()),
+        Pattern::Compound(..) => true,
+    }
+}
+
+fn comparison(left: &Value, name: &str, right: &Value) -> String {
+    let operator = match name {
+        // `nan` differs from everything.
+        "=\\=" if left.nullable || right.nullable => return format!("(({} = {}) IS NOT TRUE)", left.sql, right.sql),
+        "=\\=" => "<>",
+        "=:=" => "=",
+        "=<" => "<=",
+        _ => name,
+    };
+    format!("{} {operator} {}", left.sql, right.sql)
 }

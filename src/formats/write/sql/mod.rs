@@ -1,8 +1,11 @@
 //! Standard SQL: a view for each target, over the user's own tables. It creates nothing but views.
 
+mod arithmetic;
 mod branch;
+mod cell;
 mod domains;
 mod goals;
+mod names;
 mod predicted;
 mod rules;
 mod stored;
@@ -10,14 +13,16 @@ mod value;
 mod views;
 
 use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{Export, Writer, Written, quoted_name};
 use crate::data::{OrderedSet, Pred, Term};
 use crate::formats::statements::plain;
 use crate::problem::Schema;
 use branch::{Argument, Expressed};
-use value::{Kind, Value};
+use names::Names;
+use value::Value;
+use views::Select;
 
 pub(super) const WRITER: Writer =
     Writer { name: "sql", description: "A view for each target", needs_theory: true, write };
@@ -35,13 +40,13 @@ struct View {
 
 impl View {
     /// With columns that can hold these rows.
-    fn over(name: String, columns: Vec<String>, rows: &[Vec<Value>]) -> View {
-        let column = |(at, name): (usize, &String)| {
-            let kind = Kind::of_all(rows.iter().map(|row| row[at].kind));
-            let nullable = kind == Kind::Number && rows.iter().any(|row| row[at].nullable);
-            Value { nullable, ..Value::new(quoted_name(name), kind) }
-        };
+    fn over<'a>(name: String, columns: Vec<String>, rows: impl Iterator<Item = &'a Vec<Value>> + Clone) -> View {
+        let column = |(at, name): (usize, &String)| Value::column(quoted_name(name), rows.clone().map(|row| &row[at]));
         View { name, columns: columns.iter().enumerate().map(column).collect() }
+    }
+
+    fn of_selects(name: String, columns: Vec<String>, selects: &[Select]) -> View {
+        View::over(name, columns, selects.iter().map(|(values, _)| values))
     }
 
     fn signature(&self) -> String {
@@ -56,8 +61,8 @@ struct Script<'a> {
     statements: Vec<String>,
     notes: OrderedSet<String>,
     tables_used: OrderedSet<&'a str>,
-    /// Of every table and view, in lower case, since SQLite ignores case.
-    names: FxHashSet<String>,
+    /// Of every table and view.
+    names: Names,
     aliases: usize,
     views: FxHashMap<Pred, Expressed<View>>,
     /// The views of facts that a file lists.
@@ -68,6 +73,8 @@ struct Script<'a> {
     recursion: Option<(Pred, Option<View>)>,
     unfolding: Vec<Pred>,
     goals_unfolded: usize,
+    /// How many negations enclose the goal being written.
+    negations: usize,
     /// Arguments that a rule tests, or cuts on, before it binds them.
     tested: OrderedSet<Argument>,
     /// Arguments that a call to a view leaves unbound.
@@ -84,7 +91,10 @@ fn write(export: &Export) -> Written {
             .find_map(|schema| Some((schema, schema.predicted_target().filter(|own| own.pred == target)?)));
         let written = match of_column {
             Some((schema, target)) => script.predicted(schema, target),
-            None => script.view(target).map(drop),
+            None => match &(export.class_places)(target)[..] {
+                [] => script.view(target).map(drop),
+                places => script.classified(target, places),
+            },
         };
         failures.extend(written.err().map(|why| format!("`{target}` has no view, because {why}")));
     }
@@ -125,13 +135,15 @@ impl<'a> Script<'a> {
             );
         }
         stored.retain(|pred, _| !export.problem.targets.contains(pred));
+        let mut names = Names::default();
+        export.problem.schemas().for_each(|schema| _ = names.reserve(&schema.table));
         Script {
             export,
             stored,
             statements: Vec::new(),
             notes: OrderedSet::default(),
             tables_used: OrderedSet::default(),
-            names: export.problem.schemas().map(|schema| schema.table.to_lowercase()).collect(),
+            names,
             aliases: 0,
             views: FxHashMap::default(),
             listed: FxHashMap::default(),
@@ -139,6 +151,7 @@ impl<'a> Script<'a> {
             recursion: None,
             unfolding: Vec::new(),
             goals_unfolded: 0,
+            negations: 0,
             tested: OrderedSet::default(),
             left_open: OrderedSet::default(),
         }
@@ -151,11 +164,7 @@ impl<'a> Script<'a> {
 
     /// In quotes, and not that of another table or view.
     fn new_name(&mut self, wanted: &str) -> String {
-        let mut name = wanted.to_owned();
-        while !self.names.insert(name.to_lowercase()) {
-            name += "_derived";
-        }
-        quoted_name(&name)
+        quoted_name(&self.names.claim(wanted))
     }
 
     fn type_at(&self, pred: Pred, at: usize) -> Option<Term> {
@@ -165,11 +174,14 @@ impl<'a> Script<'a> {
 
     /// The arguments' types, numbered where they repeat.
     fn column_names(&self, pred: Pred) -> Vec<String> {
+        if pred.arity == 0 {
+            return vec!["holds".into()];
+        }
         let types = (0..pred.arity).map(|at| self.type_at(pred, at).map_or("arg".into(), plain)).collect_vec();
         let is_distinct = types.iter().map(|ty| ty.to_lowercase()).all_unique();
-        let names =
-            types.into_iter().zip(1..).map(|(ty, number)| if is_distinct { ty } else { format!("{ty}_{number}") });
-        names.chain((pred.arity == 0).then(|| "holds".into())).collect()
+        let mut names = Names::default();
+        let name = |(ty, number)| names.claim(&if is_distinct { ty } else { format!("{ty}_{number}") });
+        types.into_iter().zip(1..).map(name).collect()
     }
 
     /// The rules that a view stands for.

@@ -7,6 +7,14 @@ use crate::data::{Clause, Goal, OrderedSet, Pattern, Pred, Term};
 /// Rules that call rules nest no deeper than this.
 const MAX_DEPTH: usize = 100;
 
+/// Which of a goal's answers count.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Wanted {
+    All,
+    /// The caller takes the first proof that holds, so most cuts need not be written.
+    First,
+}
+
 impl<'a> Script<'a> {
     /// Whether the problem defines it, and so replaces any built-in of that name.
     pub(super) fn is_own(&self, pred: Pred) -> bool {
@@ -57,17 +65,21 @@ impl<'a> Script<'a> {
     }
 
     pub(super) fn unfold(&mut self, goal: &Goal, branch: Branch) -> Expressed<Vec<Branch>> {
+        self.unfold_for(Wanted::All, goal, branch)
+    }
+
+    pub(super) fn unfold_for(&mut self, wanted: Wanted, goal: &Goal, branch: Branch) -> Expressed<Vec<Branch>> {
         let pred = goal.pred();
         if self.unfolding.contains(&pred) || self.unfolding.len() > MAX_DEPTH {
             return Err(format!("the recursion through `{pred}` is not linear"));
         }
         self.unfolding.push(pred);
-        let branches = self.unfold_clauses(goal, branch);
+        let branches = self.unfold_clauses(wanted, goal, branch);
         self.unfolding.pop();
         branches
     }
 
-    fn unfold_clauses(&mut self, goal: &Goal, branch: Branch) -> Expressed<Vec<Branch>> {
+    fn unfold_clauses(&mut self, wanted: Wanted, goal: &Goal, branch: Branch) -> Expressed<Vec<Branch>> {
         let pred = goal.pred();
         let mut branches = Vec::new();
         if let Some(own) = self.export.problem.predicates.get(&pred).filter(|own| !own.facts.is_empty()) {
@@ -80,7 +92,11 @@ impl<'a> Script<'a> {
         }
         let mut committing: Vec<(&Clause, usize)> = Vec::new();
         for rule in self.rules(pred) {
-            'proofs: for mut proof in self.apply(rule, goal, branch.clone())? {
+            let mut cut = cut_position(rule);
+            if wanted == Wanted::First {
+                cut = cut.filter(|&cut| may_fail_after(rule, cut, goal, &branch));
+            }
+            'proofs: for mut proof in self.apply(rule, cut, goal, branch.clone())? {
                 for &(earlier, cut) in &committing {
                     let (mut guard, body) = instantiate(earlier, goal, &mut proof);
                     guard.extend_from_slice(&body[..cut]);
@@ -90,15 +106,15 @@ impl<'a> Script<'a> {
                 }
                 branches.push(proof);
             }
-            committing.extend(cut_position(rule).map(|cut| (rule, cut)));
+            committing.extend(cut.map(|cut| (rule, cut)));
         }
         Ok(branches)
     }
 
-    /// The ways in which one rule proves the goal, whatever the rules before it do.
-    pub(super) fn apply(&mut self, rule: &Clause, goal: &Goal, mut branch: Branch) -> Expressed<Vec<Branch>> {
+    /// The ways in which one rule proves the goal, whatever the rules before it do. `cut` is absent if it has no effect.
+    fn apply(&mut self, rule: &Clause, cut: Option<usize>, goal: &Goal, mut branch: Branch) -> Expressed<Vec<Branch>> {
         let (mut goals, mut body) = instantiate(rule, goal, &mut branch);
-        if let Some(cut) = cut_position(rule) {
+        if let Some(cut) = cut {
             if cut_picks_an_answer(rule, cut, goal, &branch) {
                 return Err(format!(
                     "a cut in `{}` keeps the first of several answers, and SQL's rows have no order",
@@ -106,6 +122,8 @@ impl<'a> Script<'a> {
                 ));
             }
             goal.each_var(&mut |var| self.tested.extend(branch.asked(var)));
+        }
+        if let Some(cut) = cut_position(rule) {
             body.remove(cut);
         }
         goals.extend(body);
@@ -113,8 +131,26 @@ impl<'a> Script<'a> {
     }
 }
 
-pub(super) fn cut_position(rule: &Clause) -> Option<usize> {
+fn cut_position(rule: &Clause) -> Option<usize> {
     rule.body.iter().position(|goal| goal.args.is_empty() && goal.name.as_atom() == Some("!"))
+}
+
+/// It cannot if the rule goes on only to name a class that the goal leaves open, as in `!, B = ball`.
+fn may_fail_after(rule: &Clause, cut: usize, goal: &Goal, branch: &Branch) -> bool {
+    let occurrences = rule.occurrences();
+    let is_open = |var: usize| {
+        let mut places = rule.head.args.iter().zip(&goal.args);
+        let is_asked = places.any(|(own, arg)| {
+            *own == Pattern::Var(var) && matches!(arg, Pattern::Var(given) if branch.is_free(*given))
+        });
+        is_asked && occurrences[var] == 2
+    };
+    !rule.body[cut + 1..].iter().all(|goal| match goal.args[..] {
+        [Pattern::Var(var), Pattern::Ground(_)] | [Pattern::Ground(_), Pattern::Var(var)] => {
+            goal.name == Term::EQUALS && is_open(var)
+        }
+        _ => false,
+    })
 }
 
 /// With new variables: the equations between the goal and the rule's head, and the rule's body.

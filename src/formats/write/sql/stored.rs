@@ -3,12 +3,12 @@
 use itertools::Itertools;
 
 use super::branch::{Branch, Expressed, Joined};
-use super::value::{Kind, Test, Value, quoted_text};
-use super::{Script, View};
+use super::value::{Floats, Kind, Test, Value};
+use super::{Script, View, cell};
 use crate::data::{Goal, Pattern, Term};
-use crate::formats::statements::plain;
+use crate::formats::statements::{constant, plain};
 use crate::formats::write::quoted_name;
-use crate::problem::{Column, ColumnKind, Schema, Shape};
+use crate::problem::{Schema, Shape, Storage};
 
 impl<'a> Script<'a> {
     /// Joins the facts of the goal's predicate. `false` if none can match.
@@ -27,7 +27,7 @@ impl<'a> Script<'a> {
             Some((schema, column)) => {
                 let Some(alias) = self.join_row(schema, goal, branch)? else { return Ok(false) };
                 let Some(column) = column else { return Ok(true) };
-                let cell = self.cell(schema, column, &alias);
+                let cell = self.cell(schema, column, &alias)?;
                 branch.require(Test::Sql(format!("{} IS NOT NULL", cell.sql)));
                 branch.bind(&goal.args[1], cell)
             }
@@ -76,18 +76,21 @@ impl<'a> Script<'a> {
 
     fn join_whole_row(&mut self, schema: &'a Schema, goal: &Goal, branch: &mut Branch) -> Expressed<bool> {
         let alias = self.new_alias();
-        let values = schema.columns.iter().enumerate().map(|(at, column)| {
-            let cell = self.cell(schema, at, &alias);
-            match column.missing {
-                0 => cell,
-                _ if column.numeric => Value { nullable: true, ..cell },
-                _ => Value {
-                    sql: format!("COALESCE({}, {})", cell.sql, Value::constant(column.placeholder()).sql),
-                    ..cell
-                },
-            }
-        });
-        join(quoted_name(&schema.table), alias.clone(), values.collect(), goal, branch)
+        let mut values = Vec::new();
+        for (at, column) in schema.columns.iter().enumerate() {
+            let cell = self.cell(schema, at, &alias)?;
+            values.push(match cell.kind {
+                // A table of links has no missing cells, and its joins should use the database's indexes.
+                _ if matches!(column.storage, Storage::Typed { .. }) => cell,
+                Kind::Number if column.missing == 0 => cell,
+                Kind::Number => Value { nullable: true, spellings: None, ..cell },
+                _ => {
+                    let placeholder = Value::constant(column.placeholder()).as_kind(Kind::Text);
+                    Value::new(format!("COALESCE({}, {placeholder})", cell.sql), cell.kind)
+                }
+            });
+        }
+        join(quoted_name(&schema.table), alias, values, goal, branch)
     }
 
     /// The alias of the row that the goal's first argument names. All goals about one row share it.
@@ -103,53 +106,44 @@ impl<'a> Script<'a> {
         {
             return Ok(Some(alias.clone()));
         }
+        self.tables_used.insert(&schema.table);
         let alias = self.new_alias();
-        let own = schema.key.map_or_else(|| Value::new(alias.clone(), Kind::Row), |key| self.cell(schema, key, &alias));
+        let own = match key_column(schema) {
+            Some((key, _)) => self.cell(schema, key, &alias)?,
+            None => Value::new(alias.clone(), Kind::Row),
+        };
         branch.rows.push((schema.name, key.unwrap_or_else(|| own.sql.clone()), alias.clone()));
         Ok(join(quoted_name(&schema.table), alias.clone(), vec![own], goal, branch)?.then_some(alias))
     }
 
-    /// A cell as we read it. A CSV file may have been loaded with proper types, or with everything as text.
-    pub(super) fn cell(&mut self, schema: &'a Schema, at: usize, alias: &str) -> Value {
+    /// A cell as we read it.
+    fn cell(&mut self, schema: &'a Schema, at: usize, alias: &str) -> Expressed<Value> {
         self.tables_used.insert(&schema.table);
         let column = &schema.columns[at];
-        let stored = format!("{alias}.{}", column_name(column));
-        if column.typed {
-            return Value::new(stored, if column.numeric { Kind::Number } else { Kind::Text });
-        }
-        let marks = column.respelled.iter().filter(|(_, value)| value.is_none()).map(|(text, _)| text.as_str());
-        let trimmed = format!("TRIM(CAST({stored} AS VARCHAR))");
-        let mut sql = [""]
-            .into_iter()
-            .chain(marks)
-            .unique()
-            .fold(trimmed, |sql, mark| format!("NULLIF({sql}, {})", quoted_text(mark)));
-        let respelled = column.respelled.iter().filter_map(|(text, value)| Some((text, (*value)?))).collect_vec();
-        if !column.numeric {
-            if !respelled.is_empty() {
-                let cases = respelled
-                    .iter()
-                    .map(|(text, value)| format!("WHEN {} THEN {}", quoted_text(text), quoted_text(&plain(*value))));
-                sql = format!("CASE {sql} {} ELSE {sql} END", cases.format(" "));
-            }
-            return Value::new(sql, Kind::Mixed);
-        }
-        if respelled.iter().any(|(text, value)| text.replace(',', ".").parse().ok() != value.as_number()) {
-            let (header, text) = (&column.header, respelled[0].0);
+        let name = column_name(schema, at).ok_or_else(|| {
+            let (number, table) = (at + 1, &schema.table);
+            format!("it reads column {number} of `{table}`, whose header is empty or taken; give it one of its own")
+        })?;
+        if cell::groups_with_points(column) {
             self.notes.insert(format!(
-                "the database must hold plain numbers in column `{header}`, where the file has the likes of `{text}`"
+                "column `{}` has points between thousands, so a number such as 1.125 in it is read as 1125",
+                column.header
             ));
-        } else if !respelled.is_empty() {
-            sql = format!("REPLACE({sql}, ',', '.')");
         }
-        let ty = if column.kind == ColumnKind::Number { "DOUBLE PRECISION" } else { "NUMERIC" };
-        Value::new(format!("CAST({sql} AS {ty})"), Kind::Number)
+        Ok(cell::read(column, schema.shape, &format!("{alias}.{name}")))
     }
 
     /// There must be a row.
     pub(super) fn values_view(&mut self, name: &str, columns: Vec<String>, rows: Vec<&[Term]>) -> View {
         let rows = rows.iter().map(|row| row.iter().map(|&term| Value::constant(term)).collect_vec()).collect_vec();
-        let view = View::over(self.new_name(name), columns, &rows);
+        let view = View::over(self.new_name(name), columns, rows.iter());
+        let is_among_numbers = |at: usize| rows.iter().any(|row| row[at].kind == Kind::Number);
+        for at in (0..view.columns.len()).filter(|&at| is_among_numbers(at)) {
+            let mut atoms = rows.iter().filter_map(|row| row[at].constant?.as_atom());
+            if let Some(atom) = atoms.find(|atom| passes_for_number(atom, &view.columns[at])) {
+                self.notes.insert(format!("`{name}` has the atom `'{atom}'` among numbers, and SQL takes it for one"));
+            }
+        }
         let row = |row: &Vec<Value>| {
             format!(
                 "  ({})",
@@ -176,6 +170,22 @@ fn join(relation: String, alias: String, values: Vec<Value>, goal: &Goal, branch
     Ok(true)
 }
 
-pub(super) fn column_name(column: &Column) -> String {
-    quoted_name(&if column.header.is_empty() { plain(column.name) } else { column.header.clone() })
+fn passes_for_number(atom: &str, column: &Value) -> bool {
+    match column.floats {
+        Floats::Never => constant(atom).as_int().is_some(),
+        _ => atom.parse().is_ok_and(f64::is_finite),
+    }
+}
+
+/// In quotes. `None` if its header is empty or taken, since each loader then makes up a name of its own.
+fn column_name(schema: &Schema, at: usize) -> Option<String> {
+    let header = &schema.columns[at].header;
+    let is_taken = schema.columns[..at].iter().any(|earlier| earlier.header == *header);
+    if header.is_empty() || is_taken { None } else { Some(quoted_name(header)) }
+}
+
+/// The key's position and its name, if the table has a key that SQL can name.
+pub(super) fn key_column(schema: &Schema) -> Option<(usize, String)> {
+    let key = schema.key?;
+    Some((key, column_name(schema, key)?))
 }

@@ -2,8 +2,9 @@
 
 use itertools::Itertools;
 
+use super::arithmetic::DOUBLE;
 use super::branch::{Branch, Expressed};
-use super::value::{Kind, NO_KEY, Value};
+use super::value::{Floats, Kind, NO_KEY, Value};
 use super::{RECURSIVE_ALIAS, Script, View};
 use crate::data::{Goal, OrderedMap, Pred, Term};
 use crate::formats::statements::plain;
@@ -29,10 +30,7 @@ impl Script<'_> {
         let name = self.new_name(&plain(pred.name));
         self.recursion = self.is_recursive(pred).then_some((pred, None));
         let selects = self.selects(pred)?;
-        let over = |script: &Self, name: String, selects: &[Select]| {
-            View::over(name, script.column_names(pred), &selects.iter().map(|(values, _)| values.clone()).collect_vec())
-        };
-        let mut view = over(self, name, &selects);
+        let mut view = View::of_selects(name, self.column_names(pred), &selects);
         let query = if self.recursion.is_none() || selects.is_empty() {
             union(&selects, &view, false)
         } else {
@@ -41,7 +39,7 @@ impl Script<'_> {
             let selects = loop {
                 self.recursion = Some((pred, Some(inner.clone())));
                 let selects = self.selects(pred)?;
-                let widened = over(self, inner.name.clone(), &selects);
+                let widened = View::of_selects(inner.name.clone(), self.column_names(pred), &selects);
                 if std::mem::replace(&mut inner, widened).columns == inner.columns {
                     break selects;
                 }
@@ -65,27 +63,35 @@ impl Script<'_> {
         let mut branch = Branch::default();
         let args = (0..pred.arity).map(|at| branch.new_argument((pred, at))).collect();
         let goal = Goal { name: pred.name, args };
-        let select = |script: &mut Self, mut branch: Branch| {
-            (0..pred.arity).try_for_each(|var| script.enumerate(var, &mut branch))?;
-            let values: Vec<Value> = goal.args.iter().map(|arg| script.needed(arg, &mut branch)).try_collect()?;
-            if values.iter().any(|value| value.kind == Kind::Row) {
-                return Err(NO_KEY.to_owned());
-            }
-            Ok((if values.is_empty() { vec![Value::constant(Term::int(1))] } else { values }, branch))
-        };
-        self.unfold(&goal, branch)?.into_iter().map(|branch| select(self, branch)).collect()
+        self.unfold(&goal, branch)?.into_iter().map(|branch| self.select(&goal, branch)).collect()
+    }
+
+    /// The arguments of a view's goal, as one proof gives them.
+    pub(super) fn select(&mut self, goal: &Goal, mut branch: Branch) -> Expressed<Select> {
+        goal.variables().into_iter().try_for_each(|var| self.enumerate(var, &mut branch))?;
+        let values: Vec<Value> = goal.args.iter().map(|arg| self.needed(arg, &mut branch)).try_collect()?;
+        if values.iter().any(|value| value.kind == Kind::Row) {
+            return Err(NO_KEY.to_owned());
+        }
+        Ok((if values.is_empty() { vec![Value::constant(Term::int(1))] } else { values }, branch))
     }
 }
 
 /// PostgreSQL wants exactly the same types in each part of a recursive query.
-fn typed(sql: String, kind: Kind) -> String {
-    format!("CAST({sql} AS {})", if kind == Kind::Number { "NUMERIC" } else { "VARCHAR" })
+fn typed(sql: String, column: &Value) -> String {
+    let ty = match column.kind {
+        Kind::Dynamic => return sql,
+        Kind::Number if column.floats == Floats::Never => "BIGINT",
+        Kind::Number => DOUBLE,
+        _ => "VARCHAR",
+    };
+    format!("CAST({sql} AS {ty})")
 }
 
 fn items(values: &[Value], view: &View, is_recursive: bool) -> String {
     let item = |(value, column): (&Value, &Value)| {
         let sql = value.as_kind(column.kind);
-        if is_recursive { typed(sql, column.kind) } else { sql }
+        if is_recursive { typed(sql, column) } else { sql }
     };
     values.iter().zip(&view.columns).map(item).join(", ")
 }
@@ -114,7 +120,7 @@ fn merge(steps: &[Select], view: &View) -> Expressed<String> {
     let item = |(at, column): (usize, &Value)| {
         let cases =
             numbered().map(|(number, values, _)| format!("WHEN {number} THEN {}", values[at].as_kind(column.kind)));
-        typed(format!("CASE step.number {} END", cases.format(" ")), column.kind)
+        typed(format!("CASE step.number {} END", cases.format(" ")), column)
     };
     let numbers = numbered().map(|(number, ..)| format!("SELECT {number} AS number")).join(" UNION ALL ");
     let items = view.columns.iter().enumerate().map(item).join(",\n  ");
