@@ -18,7 +18,7 @@ pub fn foil(folder: &Path, args: &[&str]) -> Command {
 
 pub fn server() -> Client {
     let mut client = Client::through(&mut foil(Path::new("."), &["lsp"]));
-    client.initialize(json!({"capabilities": {"window": {"workDoneProgress": true}}}));
+    client.initialize(json!({"capabilities": crate::client::usual_capabilities()}));
     client
 }
 

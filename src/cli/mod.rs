@@ -7,6 +7,7 @@ mod eval;
 mod fmt;
 mod input;
 mod learn;
+mod lsp;
 mod other_data;
 mod output;
 mod predict;
@@ -43,12 +44,7 @@ enum Command {
     Predict(predict::Predict),
     Fmt(fmt::Fmt),
     Convert(convert::Convert),
-    /// Serve the Language Server Protocol on standard input and output
-    Lsp {
-        /// Ignored; some editors always pass it
-        #[arg(long)]
-        stdio: bool,
-    },
+    Lsp(lsp::Lsp),
     /// Print a completion script for a shell
     #[command(after_help = "Examples:\n  foil completions bash")]
     Completions {
@@ -64,7 +60,7 @@ pub fn run() -> ExitCode {
         Command::Predict(command) => command.run(),
         Command::Fmt(command) => command.run(),
         Command::Convert(command) => command.run(),
-        Command::Lsp { .. } => match crate::lsp::serve() {
+        Command::Lsp(command) => match command.run() {
             Ok(status) => return status,
             Err(error) => Err(Failure::Input(error.to_string())),
         },

@@ -2,6 +2,7 @@
 
 mod rewrite;
 mod salvage;
+mod typing;
 
 use itertools::Itertools;
 
@@ -9,6 +10,7 @@ use crate::data::Pred;
 use crate::problem::{Block, FileId, Fingerprint, Place, Problem};
 use crate::syntax::{Document, Span, tokens};
 use rewrite::Rewrite;
+pub use typing::edits_while_typing;
 
 /// A learned block that is ready to be written.
 #[derive(Clone, PartialEq)]

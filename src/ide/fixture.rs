@@ -4,7 +4,7 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::{Snapshot, Workspace};
+use super::{FileEdits, Snapshot, Workspace};
 use crate::problem::{FileId, Place};
 use crate::prove::Interrupt;
 use crate::syntax::Document;
@@ -55,6 +55,15 @@ impl Fixture {
 
     pub fn text(&self, place: Place) -> String {
         self.snapshot.problem().sources[place.file].document.slice(place.span)
+    }
+
+    pub fn placed(&self, files: Vec<FileEdits>) -> Vec<(Place, String)> {
+        let mut placed = Vec::new();
+        for FileEdits { source, edits } in files {
+            let file = self.snapshot.problem().sources.iter().position(|own| own.path == source.path).unwrap();
+            placed.extend(edits.into_iter().map(|(span, text)| (Place { file, span }, text)));
+        }
+        placed
     }
 
     /// The texts after the edits, marked up as a fixture is.

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use itertools::Itertools;
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 /// A line of code is cut short here, since one term may hold megabytes.
 const LINE_CHARS: usize = 500;
@@ -40,6 +41,24 @@ pub fn text(text: impl Display) -> String {
     escaped
 }
 
+/// The words alone, for an editor that shows no Markdown.
+pub fn to_plain(markdown: &str) -> String {
+    let mut plain = String::new();
+    for event in Parser::new_ext(markdown, Options::ENABLE_TABLES) {
+        match event {
+            Event::Text(text) | Event::Code(text) => plain.push_str(&text),
+            Event::Start(Tag::Item) => plain.push_str("- "),
+            Event::End(TagEnd::TableCell) => plain.push('\t'),
+            Event::End(TagEnd::Paragraph | TagEnd::Heading(_)) => plain.push_str("\n\n"),
+            Event::SoftBreak | Event::HardBreak => plain.push('\n'),
+            Event::End(TagEnd::Item | TagEnd::List(_) | TagEnd::CodeBlock) => plain.push('\n'),
+            Event::End(TagEnd::TableHead | TagEnd::TableRow | TagEnd::Table) => plain.push('\n'),
+            _ => {}
+        }
+    }
+    plain.trim_end().lines().map(str::trim_end).join("\n")
+}
+
 fn clipped(line: &str) -> String {
     line.char_indices().nth(LINE_CHARS).map_or_else(|| line.into(), |(end, _)| format!("{}…", &line[..end]))
 }
@@ -57,6 +76,13 @@ mod tests {
         let (huge, shown) = ("é".repeat(2 * LINE_CHARS), "é".repeat(LINE_CHARS));
         assert_eq!(code(&huge), format!("`{shown}…`"));
         assert_eq!(code_block(format!("{huge}\np.")), format!("```foil\n{shown}…\np.\n```"));
+    }
+
+    #[test]
+    fn plain_text_has_the_names_as_they_were() {
+        let markdown = format!("**{}**: {}\n\n{}", text("a_b <i>"), code("'`*x*'"), code_block("p :-\n  q."));
+        assert_eq!(to_plain(&markdown), "a_b <i>: '`*x*'\n\np :-\n  q.");
+        assert_eq!(to_plain("| a | b |\n|:--|:--|\n| `1` | 2 |"), "a\tb\n1\t2");
     }
 
     #[test]

@@ -3,6 +3,8 @@
 mod analysis;
 pub mod block;
 pub mod diagnostics;
+mod edits;
+mod includes;
 pub mod markdown;
 mod memo;
 pub mod navigation;
@@ -12,6 +14,7 @@ mod tally;
 pub mod workbench;
 mod workspace;
 
+pub use edits::FileEdits;
 pub use snapshot::Snapshot;
 pub use tally::Tally;
 pub use workspace::Workspace;

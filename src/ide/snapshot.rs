@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::Workspace;
 use super::analysis::Analysis;
 use super::workbench::Reasons;
 use crate::data::Pred;
@@ -14,6 +15,7 @@ use crate::syntax::{Document, Span};
 #[derive(Clone)]
 pub struct Snapshot {
     pub(super) analysis: Arc<Analysis>,
+    pub(super) workspace: Workspace,
     pub(super) reasons: Reasons,
     pub file: FileId,
     /// Set when nobody waits for the answer any more, so long work may return anything.

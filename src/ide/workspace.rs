@@ -1,6 +1,5 @@
 //! The open documents, and the problem that each belongs to.
 
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -10,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::Snapshot;
 use super::analysis::Analysis;
+use super::includes::{Effort, Includes, Scope, steps_between};
 use super::workbench::{Outcome, Reasons};
 use crate::data::Label;
 use crate::formats::Files;
@@ -17,13 +17,13 @@ use crate::problem::{FileId, Import, ImportKind, Loader, Problem, Source};
 use crate::prove::Interrupt;
 use crate::syntax::Document;
 
-/// A closed file larger than this is data, and is not searched for includes.
-const MAX_INCLUDER_BYTES: u64 = 1 << 20;
-
 /// Changing one is quick and never analyses. A clone keeps its texts and shares the caches.
 #[derive(Clone, Default)]
 pub struct Workspace {
     files: Files,
+    folders: Vec<PathBuf>,
+    /// Goes up when the disk is worth searching for includers again.
+    epoch: u64,
     reasons: Reasons,
     caches: Arc<Mutex<FxHashMap<PathBuf, Arc<Mutex<Cache>>>>>,
 }
@@ -32,8 +32,8 @@ pub struct Workspace {
 struct Cache {
     /// The last analysis with this file as its root.
     analysis: Option<Arc<Analysis>>,
-    /// The files nearby that named this one when it was opened.
-    mentions: Option<Vec<PathBuf>>,
+    /// The outermost problems that included this file, nearest first, and the epoch of that search.
+    includers: Option<(u64, Vec<PathBuf>)>,
 }
 
 impl Workspace {
@@ -56,6 +56,17 @@ impl Workspace {
         self.files.buffers.remove(path);
         self.caches.lock().remove(path);
         self.reasons.forget(path);
+        self.epoch += 1;
+    }
+
+    pub fn add_folder(&mut self, folder: PathBuf) {
+        self.folders.push(folder);
+        self.epoch += 1;
+    }
+
+    pub fn remove_folder(&mut self, folder: &Path) {
+        self.folders.retain(|other| other != folder);
+        self.epoch += 1;
     }
 
     /// Frees what was read for documents that have been closed.
@@ -77,7 +88,40 @@ impl Workspace {
     pub fn snapshot(&self, path: &Path, interrupt: &Interrupt) -> Option<Snapshot> {
         let own = self.analysis(path)?;
         let (analysis, file) = self.includer(path, own.problem()).unwrap_or((own, 0));
-        Some(Snapshot { analysis, reasons: self.reasons.clone(), file, interrupt: interrupt.clone() })
+        Some(Snapshot {
+            analysis,
+            workspace: self.clone(),
+            reasons: self.reasons.clone(),
+            file,
+            interrupt: interrupt.clone(),
+        })
+    }
+
+    /// Those of `paths` that some problem includes, open or not.
+    pub fn included(&self, paths: &[PathBuf], interrupt: &Interrupt) -> Vec<PathBuf> {
+        let includes = self.search(paths, Effort::QUICK, interrupt);
+        paths.iter().filter(|path| includes.includers(path).next().is_some()).cloned().collect()
+    }
+
+    /// Every problem that holds one of `paths` without being rooted there, as the disk is now.
+    pub(super) fn problems_with(&self, paths: &[PathBuf], interrupt: &Interrupt) -> Vec<Arc<Problem>> {
+        let includes = self.search(paths, Effort::FULL, interrupt);
+        let roots = paths.iter().flat_map(|path| includes.readers(path)).unique();
+        let problems = roots.filter_map(|root| self.analysis(root)).map(|analysis| analysis.problem().clone());
+        problems.filter(|problem| problem.sources.iter().any(|source| paths.contains(&source.path))).collect()
+    }
+
+    /// The outermost problems that include an open file, nearest first. The search is not repeated for each edit.
+    pub(super) fn includers(&self, path: &Path) -> Vec<PathBuf> {
+        let cache = self.cache(path);
+        let known = &mut cache.lock().includers;
+        known.take_if(|(epoch, _)| *epoch < self.epoch);
+        let find = || self.search(&[path.to_owned()], Effort::QUICK, &Interrupt::default()).outermost(path);
+        known.get_or_insert_with(|| (self.epoch, find())).1.clone()
+    }
+
+    fn search(&self, near: &[PathBuf], effort: Effort, interrupt: &Interrupt) -> Includes {
+        Includes::find(&Scope { files: &self.files, folders: &self.folders, near }, effort, interrupt)
     }
 
     /// One snapshot for each problem that has an open document.
@@ -86,28 +130,30 @@ impl Workspace {
         all.unique_by(|snapshot| snapshot.problem().sources[0].path.clone()).collect()
     }
 
-    /// The outermost problem that includes `path`. A problem that is complete by itself stays by itself,
+    /// The nearest outermost problem that includes `path`, an open one first. A complete problem stays by itself,
     /// so that its rules do not depend on what else is open.
     fn includer(&self, path: &Path, own: &Problem) -> Option<(Arc<Analysis>, FileId)> {
-        let can_learn = can_learn(own);
-        if can_learn && !own.head_modes.is_empty() {
+        if can_learn(own) && !own.head_modes.is_empty() {
             return None;
         }
-        let outermost = |roots: Vec<PathBuf>| {
-            let outside = roots.into_iter().filter(|root| own.sources.iter().all(|source| source.path != *root));
-            let includers = outside.sorted().filter_map(|root| {
-                let analysis = self.analysis(&root)?;
-                let file = analysis.problem().sources.iter().position(|source| source.path == path)?;
-                Some((analysis, file))
-            });
-            includers.max_by_key(|(analysis, _)| analysis.problem().sources.len())
+        let within = |root: &Path| {
+            if own.sources.iter().any(|source| source.path == root) {
+                return None;
+            }
+            let analysis = self.analysis(root)?;
+            let file = analysis.problem().sources.iter().position(|source| source.path == path)?;
+            Some((analysis, file))
         };
-        let open = outermost(self.files.buffers.keys().cloned().collect());
-        if can_learn || open.as_ref().is_some_and(|(analysis, _)| self::can_learn(analysis.problem())) {
-            return open;
+        let open = self.files.buffers.keys().sorted().filter_map(|root| within(root)).collect_vec();
+        let open = open.iter().min_by_key(|(analysis, _)| {
+            let root = &analysis.problem().sources[0].path;
+            let is_inner = open.iter().any(|(other, _)| includes(other.problem(), root));
+            (is_inner, steps_between(root, path))
+        });
+        if open.is_some_and(|(analysis, _)| can_learn(analysis.problem())) {
+            return open.cloned();
         }
-        let mentions = self.cache(path).lock().mentions.get_or_insert_with(|| mentions(path)).clone();
-        outermost(mentions.into_iter().chain(self.files.buffers.keys().cloned()).collect())
+        self.includers(path).iter().find_map(|root| within(root)).or(open.cloned())
     }
 
     fn analysis(&self, root: &Path) -> Option<Arc<Analysis>> {
@@ -129,24 +175,15 @@ impl Workspace {
     }
 }
 
+fn includes(problem: &Problem, path: &Path) -> bool {
+    problem.sources[1..].iter().any(|source| source.path == path)
+}
+
 /// Whether there are positives, and background to learn them from.
 fn can_learn(problem: &Problem) -> bool {
     let mut predicates = problem.predicates.iter();
     predicates.clone().any(|(_, predicate)| !predicate.table(Some(Label::Pos)).is_empty())
         && predicates.any(|(pred, predicate)| predicate.is_defined() && !problem.targets.contains(pred))
-}
-
-/// The `.foil` files in `path`'s folder, or the one above, that hold its name.
-fn mentions(path: &Path) -> Vec<PathBuf> {
-    let Some(name) = path.file_name().and_then(OsStr::to_str).filter(|_| path.is_absolute()) else { return Vec::new() };
-    let entries = path.ancestors().skip(1).take(2).filter_map(|folder| folder.read_dir().ok()).flatten().flatten();
-    entries
-        .map(|entry| entry.path())
-        .filter(|other| other.extension().is_some_and(|extension| extension == "foil"))
-        .filter(|other| other.metadata().is_ok_and(|about| about.is_file() && about.len() <= MAX_INCLUDER_BYTES))
-        .filter(|other| std::fs::read_to_string(other).is_ok_and(|text| text.contains(name)))
-        .map(|other| Files::identity(&other))
-        .collect()
 }
 
 #[cfg(test)]
@@ -162,6 +199,14 @@ mod tests {
     fn an_included_file_belongs_to_the_outermost_open_problem() {
         let fixture = "%- a.foil\n:- include('b.foil').\n%- b.foil\n:- include('c.foil').\n%- c.foil\np(a).$0";
         assert_eq!(root_of(fixture), "a.foil");
+    }
+
+    #[test]
+    fn of_two_open_problems_a_file_belongs_to_the_nearer() {
+        let problem = ":- modeh(t(+x)). pos(t(a)). :- include('/fixture/m/bk.pl').";
+        let fixture =
+            format!("%- a/a.foil\n{problem}\n%- m/m.foil\n{problem}\n%- z/z.foil\n{problem}\n%- m/bk.pl\np(a).$0");
+        assert_eq!(root_of(&fixture), "m.foil");
     }
 
     #[test]

@@ -6,14 +6,15 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::request::ApplyWorkspaceEdit;
-use tower_lsp::lsp_types::{self, ApplyWorkspaceEditParams, ExecuteCommandParams, MessageType, Position, Url};
+use tower_lsp::lsp_types::{self, ApplyWorkspaceEditParams, ExecuteCommandParams, MessageType, Position, Range, Url};
 
+use super::actions;
 use super::pools::background;
 use super::request::Context;
 use super::server::Server;
 use crate::data::Pred;
-use crate::ide::Snapshot;
 use crate::ide::workbench::{self, Command, Listing, Reply};
+use crate::ide::{Snapshot, navigation};
 use crate::syntax::parse_term;
 
 const LEARN: &str = "foil.learn";
@@ -26,10 +27,12 @@ const SPECIALISE: &str = "foil.specialise";
 const GENERALISE: &str = "foil.generalise";
 const EXPLAIN: &str = "foil.explain";
 const WRITE_MODES: &str = "foil.writeModes";
+const APPLY_ACTION: &str = "foil.applyAction";
+const SHOW_PROBLEM: &str = "foil.showProblem";
 const IMPORT: &str = "foil.import";
 const IMPORT_TARGETS: &str = "foil.importTargets";
 
-pub const NAMES: [&str; 12] = [
+pub const NAMES: [&str; 14] = [
     LEARN,
     CANCEL,
     EVALUATE,
@@ -40,6 +43,8 @@ pub const NAMES: [&str; 12] = [
     GENERALISE,
     EXPLAIN,
     WRITE_MODES,
+    APPLY_ACTION,
+    SHOW_PROBLEM,
     IMPORT,
     IMPORT_TARGETS,
 ];
@@ -55,10 +60,18 @@ struct Argument {
     position: Option<Position>,
     #[serde(skip_serializing_if = "Option::is_none")]
     examples: Option<Listing>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    action: Option<OfferedAction>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct OfferedAction {
+    title: String,
+    range: Range,
 }
 
 pub fn encode(cx: &Context, title: &str, command: Command) -> Option<lsp_types::Command> {
-    let plain = Argument { uri: cx.uri(cx.snapshot.file)?, target: None, position: None, examples: None };
+    let plain = Argument::new(cx.uri(cx.snapshot.file)?);
     let at = |offset| Some(cx.position(offset));
     let (name, argument) = match command {
         Command::Learn(target) => (LEARN, Argument { target: target.map(|target| target.to_string()), ..plain }),
@@ -73,10 +86,29 @@ pub fn encode(cx: &Context, title: &str, command: Command) -> Option<lsp_types::
         Command::Explain(offset) => (EXPLAIN, Argument { position: at(offset), ..plain }),
         Command::WriteModes => (WRITE_MODES, plain),
     };
-    Some(lsp_types::Command::new(title.into(), name.into(), Some(vec![json!(argument)])))
+    Some(argument.for_command(name, title))
+}
+
+pub fn apply_action(cx: &Context, title: &str, range: Range) -> Option<lsp_types::Command> {
+    let action = Some(OfferedAction { title: title.into(), range });
+    Some(Argument { action, ..Argument::new(cx.uri(cx.snapshot.file)?) }.for_command(APPLY_ACTION, title))
+}
+
+/// For an included file, names its problem and leads there.
+pub fn show_problem(cx: &Context) -> Option<lsp_types::Command> {
+    let title = navigation::membership(&cx.snapshot)?;
+    Some(Argument::new(cx.uri(0)?).for_command(SHOW_PROBLEM, &title))
 }
 
 impl Argument {
+    fn new(uri: Url) -> Argument {
+        Argument { uri, target: None, position: None, examples: None, action: None }
+    }
+
+    fn for_command(&self, name: &str, title: &str) -> lsp_types::Command {
+        lsp_types::Command::new(title.into(), name.into(), Some(vec![json!(self)]))
+    }
+
     fn target(&self) -> Result<Option<Pred>> {
         let read = |text: &str| {
             let pred = parse_term(text).ok().and_then(|node| node.as_indicator());
@@ -105,6 +137,7 @@ impl Server {
                     .map(Some);
             }
             IMPORT_TARGETS => return self.off_task(move |_| super::import::targets(&argument.uri)).await?.map(Some),
+            SHOW_PROBLEM => self.show_problem(uri.clone()),
             UPDATE_REPORT => return self.updated_report(uri, argument.target()?).await,
             _ if !self.documents().open.contains_key(uri) => {
                 return Err(Error::invalid_params(format!("{uri} is not open")));
@@ -125,6 +158,11 @@ impl Server {
             GENERALISE => self.reply(uri, argument.position()?, workbench::generalise).await?,
             EXPLAIN => self.reply(uri, argument.position()?, workbench::explain).await?,
             WRITE_MODES => self.reply(uri, Position::default(), |snapshot, _| workbench::write_modes(snapshot)).await?,
+            APPLY_ACTION => {
+                let OfferedAction { title, range } =
+                    argument.action.ok_or_else(|| Error::invalid_params("the argument needs an action"))?;
+                self.act(uri, move |cx| Some(actions::chosen(cx, range, &title))).await?;
+            }
             _ => return Err(Error::invalid_params(format!("there is no command {name}"))),
         }
         Ok(None)
@@ -149,10 +187,20 @@ impl Server {
     }
 
     async fn reply(&self, uri: &Url, position: Position, work: fn(&Snapshot, u32) -> Option<Reply>) -> Result<()> {
+        self.act(uri, move |cx| work(&cx.snapshot, cx.offset(position))).await
+    }
+
+    async fn act(&self, uri: &Url, work: impl FnOnce(&Context) -> Option<Reply> + Send + 'static) -> Result<()> {
         let serial = self.documents().serial(uri);
         let reply = self.answer(uri, move |cx| {
-            let Reply { edits, message } = background().install(|| work(&cx.snapshot, cx.offset(position)))?;
-            Some(((!edits.is_empty()).then(|| cx.edit(edits)), message))
+            let Reply { edits, message } = background().install(|| work(cx))?;
+            if edits.is_empty() {
+                return Some((None, message));
+            }
+            Some(match cx.documents.check_applies_edits().and_then(|()| cx.edit(edits)) {
+                Ok(edit) => (Some(edit), message),
+                Err(refusal) => (None, refusal.to_string()),
+            })
         });
         let (edit, message) = reply.await?.unwrap_or((None, "There is no theory rule here.".into()));
         let (server, is_current) = (self.clone(), self.documents().serial(uri) == serial);

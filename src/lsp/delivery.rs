@@ -3,6 +3,7 @@
 //! An editor drops an edit that is stale, and Neovim says that it applied it all the same. So only the
 //! change that follows counts as confirmation, and until then the edit is worked out again and resent.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -11,6 +12,7 @@ use tower_lsp::lsp_types::request::ApplyWorkspaceEdit;
 use tower_lsp::lsp_types::*;
 
 use super::documents::Documents;
+use super::edits::Refusal;
 use super::progress::ProgressBar;
 use super::request::Context;
 use super::server::Server;
@@ -37,7 +39,9 @@ pub struct Deliveries {
 #[derive(PartialEq)]
 pub enum Delivery {
     Written,
+    /// By the editor.
     Refused,
+    NotSent(Refusal),
     Abandoned,
 }
 
@@ -45,7 +49,7 @@ pub enum Delivery {
 struct Parcel {
     uri: Url,
     drafts: Vec<Draft>,
-    edit: WorkspaceEdit,
+    edit: Result<WorkspaceEdit, Refusal>,
     /// False for a closed file, and for an edit that changes nothing.
     causes_change: bool,
 }
@@ -62,10 +66,11 @@ impl Deliveries {
 }
 
 impl Server {
-    /// Ends `progress` with the first reply.
+    /// `before` is what the run read. Ends `progress` with the first reply.
     pub async fn deliver(
         &self,
         uri: &Url,
+        before: &Arc<Documents>,
         mut drafts: Vec<Draft>,
         is_wanted: impl Fn() -> bool,
         progress: &mut ProgressBar,
@@ -74,16 +79,21 @@ impl Server {
         let mut refusals = 0;
         while !drafts.is_empty() {
             let documents = self.documents();
-            let (seen, own, left) = (documents.clone(), uri.clone(), drafts.clone());
-            let parcel = self.off_task(move |interrupt| Parcel::new(&Context::of(&seen, &own, interrupt)?, left)).await;
+            let (seen, before, own, left) = (documents.clone(), before.clone(), uri.clone(), drafts.clone());
+            let parcel =
+                self.off_task(move |interrupt| Parcel::new(&Context::of(&seen, &own, interrupt)?, &before, left)).await;
             let Some(parcel) = parcel.ok().flatten().filter(|_| is_wanted()) else { return Delivery::Abandoned };
             let has_changed = |now: &Documents| now.serial(&parcel.uri) != documents.serial(&parcel.uri);
             if has_changed(&self.documents()) {
                 continue;
             }
 
+            let edit = match documents.check_applies_edits().and(parcel.edit) {
+                Ok(edit) => edit,
+                Err(refusal) => return Delivery::NotSent(refusal),
+            };
             *self.deliveries.unseen.lock() = Some((parcel.uri.clone(), parcel.drafts.clone()));
-            let params = ApplyWorkspaceEditParams { label: Some("Learn rules".into()), edit: parcel.edit.clone() };
+            let params = ApplyWorkspaceEditParams { label: Some("Learn rules".into()), edit };
             let applied = self.ask::<ApplyWorkspaceEdit>(params, REPLY).await.is_some_and(|reply| reply.applied);
             progress.end().await;
             let is_written = if applied && !parcel.causes_change {
@@ -110,12 +120,15 @@ impl Server {
 
 impl Parcel {
     /// Takes the first draft, and the others that go to its file.
-    fn new(cx: &Context, mut drafts: Vec<Draft>) -> Option<Parcel> {
+    fn new(cx: &Context, before: &Documents, mut drafts: Vec<Draft>) -> Option<Parcel> {
         let problem = cx.snapshot.problem();
         let home = |draft: &Draft| draft.file_in(problem).unwrap_or(cx.snapshot.file);
         let file = home(drafts.first()?);
         drafts.retain(|draft| home(draft) == file);
-        let mut edits = block::edits(problem, file, &drafts);
+        let mut edits = match before.workspace.document(&problem.sources[file].path) {
+            Some(before) => block::edits_while_typing(problem, file, &drafts, before),
+            None => block::edits(problem, file, &drafts),
+        };
         edits.retain(|(place, _)| place.file == file);
         let document = &problem.sources[file].document;
         let causes_change = cx.is_open(file) && edits.iter().any(|(place, text)| document.slice(place.span) != *text);

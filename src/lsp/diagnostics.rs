@@ -11,12 +11,13 @@ use tokio::time::{sleep, timeout};
 use tower_lsp::lsp_types::*;
 
 use super::documents::Documents;
+use super::frames::STAND_IN;
 use super::request::Context;
 use super::server::Server;
 use crate::check;
 use crate::ide::{self, Snapshot};
 use crate::prove::Interrupt;
-use crate::syntax::Severity;
+use crate::syntax::{Severity, Span};
 
 /// How often included files are looked at. Not every editor watches files.
 const DISK_POLL: Duration = Duration::from_millis(400);
@@ -167,14 +168,18 @@ fn only_in<'a>(round: &'a Round, other: &'a Round) -> impl Iterator<Item = &'a S
 }
 
 /// An open file gets its own problem's diagnostics. A closed one gets those of the first problem with any.
-fn pushes(documents: &Documents, round: &Round) -> Pushes {
+fn pushes(documents: &Arc<Documents>, round: &Round) -> Pushes {
     let mut pushes = Pushes::default();
     for InProblem { uri, snapshot, .. } in &**round {
         let cx = Context::new(documents, snapshot.clone());
         let mut by_file = ide::diagnostics::known(snapshot).into_iter().into_group_map_by(|found| found.place.file);
         let convert = |found: Vec<check::Diagnostic>| found.iter().map(|found| cx.diagnostic(found)).collect();
         let stamp = documents.open.get(uri).map(|open| (open.serial, open.version));
-        pushes.insert(uri.clone(), (stamp, convert(by_file.remove(&snapshot.file).unwrap_or_default())));
+        let mut own: Vec<_> = convert(by_file.remove(&snapshot.file).unwrap_or_default());
+        if documents.open.get(uri).is_some_and(|open| open.may_have_stand_ins) {
+            own.extend(first_invalid_byte(&cx));
+        }
+        pushes.insert(uri.clone(), (stamp, own));
         for (file, found) in by_file.into_iter().filter(|&(file, _)| !cx.is_open(file)) {
             cx.uri(file).map(|uri| pushes.entry(uri).or_insert_with(|| (None, convert(found))));
         }
@@ -182,11 +187,24 @@ fn pushes(documents: &Documents, round: &Round) -> Pushes {
     pushes
 }
 
+fn first_invalid_byte(cx: &Context) -> Option<Diagnostic> {
+    let at = cx.snapshot.document().text().bytes().position(|byte| byte == STAND_IN as u8)?;
+    Some(Diagnostic {
+        range: cx.range(Span::new(at, at + 1)),
+        severity: Some(DiagnosticSeverity::WARNING),
+        code: Some(NumberOrString::String("not-utf8".into())),
+        source: Some("foil".into()),
+        message: "this byte is not UTF-8 text; type the character again".into(),
+        ..Diagnostic::default()
+    })
+}
+
 impl Context {
     pub fn diagnostic(&self, found: &check::Diagnostic) -> Diagnostic {
         let related = found.related.iter().filter_map(|(place, message)| {
             Some(DiagnosticRelatedInformation { location: self.location(*place)?, message: message.clone() })
         });
+        let takes_related = self.editor().has("/textDocument/publishDiagnostics/relatedInformation");
         Diagnostic {
             range: self.range_at(found.place),
             severity: Some(match found.severity {
@@ -197,7 +215,7 @@ impl Context {
             code: Some(NumberOrString::String(found.code.into())),
             source: Some("foil".into()),
             message: found.message.clone(),
-            related_information: Some(related.collect_vec()).filter(|related| !related.is_empty()),
+            related_information: Some(related.collect_vec()).filter(|related| takes_related && !related.is_empty()),
             ..Diagnostic::default()
         }
     }

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use tower_lsp::lsp_types::{TextDocumentContentChangeEvent, Url};
 
 use super::capabilities::Editor;
+use super::frames::STAND_IN;
 use crate::formats::Files;
 use crate::ide::Workspace;
 use crate::syntax::Document;
@@ -24,6 +25,10 @@ pub struct Open {
     pub version: i32,
     /// Differs after any change, even when the document is opened again with the same version.
     pub serial: u64,
+    /// False from a change that could not be read until the whole text comes again.
+    pub is_in_step: bool,
+    /// Whether it has ever held a [`STAND_IN`], so that other documents need not be searched for one.
+    pub may_have_stand_ins: bool,
 }
 
 impl Documents {
@@ -33,7 +38,8 @@ impl Documents {
         let path = file_path(&uri).unwrap_or_else(|| uri.as_str().into());
         let path = self.workspace.open(&path, parse(text));
         self.changes += 1;
-        self.open.insert(uri, Open { path, version, serial: self.changes });
+        let may_have_stand_ins = text.contains(STAND_IN);
+        self.open.insert(uri, Open { path, version, serial: self.changes, is_in_step: true, may_have_stand_ins });
     }
 
     /// Calls `after_each` with the document as each change leaves it.
@@ -51,11 +57,29 @@ impl Documents {
                 Some(range) => _ = document.edit(self.editor.encoding.span(document.text(), range), &change.text),
                 None => document = parse(&change.text),
             }
+            open.is_in_step |= change.range.is_none();
+            open.may_have_stand_ins |= change.text.contains(STAND_IN);
             after_each(&document);
         }
         self.changes += 1;
         (open.version, open.serial) = (version, self.changes);
         self.workspace.change(&open.path, document);
+    }
+
+    /// Without a URI, the change may have been to any document.
+    pub fn lose_change(&mut self, uri: Option<&Url>) {
+        for (_, open) in self.open.iter_mut().filter(|(own, _)| uri.is_none_or(|uri| uri == *own)) {
+            open.is_in_step = false;
+        }
+    }
+
+    pub fn change_folders(&mut self, added: impl IntoIterator<Item = Url>, removed: impl IntoIterator<Item = Url>) {
+        for folder in removed.into_iter().filter_map(|uri| file_path(&uri)) {
+            self.workspace.remove_folder(&folder);
+        }
+        for folder in added.into_iter().filter_map(|uri| file_path(&uri)) {
+            self.workspace.add_folder(folder);
+        }
     }
 
     pub fn close(&mut self, uri: &Url) {

@@ -3,11 +3,15 @@
 //! Invariant: the protocol's one task only applies edits and hands out clones of the [`documents::Documents`].
 //! All analysis runs on other threads, through [`request`].
 
+mod actions;
 mod capabilities;
+mod channel;
 mod commands;
 mod delivery;
 mod diagnostics;
 mod documents;
+mod edits;
+mod frames;
 mod import;
 mod navigation;
 mod pools;
@@ -23,17 +27,21 @@ mod workbench;
 
 use std::process::ExitCode;
 
+pub use channel::Channel;
+
 /// Proofs and terms nest deeply, and an overflow could not be caught.
 const STACK_BYTES: usize = 64 << 20;
 
-/// Serves on standard input and output, until `exit`, the end of input, or the editor's death.
-pub fn serve() -> std::io::Result<ExitCode> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().thread_stack_size(STACK_BYTES).build()?;
-    let status =
-        runtime.block_on(transport::serve(tokio::io::stdin(), tokio::io::stdout(), server::Server::builder().finish()));
+/// Serves until `exit`, the end of input, or the editor's death. `editor` is its process, if that is known already.
+pub fn serve(channel: &Channel, editor: Option<u32>) -> std::io::Result<ExitCode> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().thread_stack_size(STACK_BYTES).build()?;
+    let status = runtime.block_on(async {
+        let (input, output) = channel.connect().await?;
+        Ok(transport::serve(input, output, editor, server::Server::builder().finish()).await)
+    });
     // Dropping the runtime would wait for runs, and for a read of standard input.
     runtime.shutdown_background();
-    Ok(status)
+    status
 }
 
 #[cfg(test)]

@@ -32,11 +32,11 @@ impl Server {
 
     /// Asks the editor for lenses and hints to be worked out again.
     pub fn refresh(&self) {
-        let (editor, lenses, hints) = (self.documents().editor, self.client.clone(), self.client.clone());
-        if editor.refreshes_lenses {
+        let (editor, lenses, hints) = (self.documents().editor.clone(), self.client.clone(), self.client.clone());
+        if editor.has("/workspace/codeLens/refreshSupport") {
             tokio::spawn(async move { lenses.code_lens_refresh().await });
         }
-        if editor.refreshes_hints {
+        if editor.has("/workspace/inlayHint/refreshSupport") {
             tokio::spawn(async move { hints.inlay_hint_refresh().await });
         }
     }
@@ -49,7 +49,7 @@ impl Server {
     pub async fn begin_progress(&self, token: ProgressToken, is_ours: bool, title: &str) -> ProgressBar {
         let create = WorkDoneProgressCreateParams { token: token.clone() };
         let is_shown = !is_ours
-            || self.documents().editor.shows_progress
+            || self.documents().editor.has("/window/workDoneProgress")
                 && self.ask::<WorkDoneProgressCreate>(create, PATIENCE).await.is_some();
         let bar = ProgressBar { client: self.client.clone(), token: is_shown.then_some(token) };
         let begin =

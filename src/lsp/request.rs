@@ -1,17 +1,18 @@
 //! Runs a request's work on another thread, where it can be cancelled and where a panic costs only that request.
 
 use std::any::Any;
+use std::sync::Arc;
 use std::time::Duration;
 
-use itertools::Itertools;
 use ropey::Rope;
 use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
 use tower_lsp::lsp_types::*;
 
+use super::capabilities::Editor;
 use super::documents::Documents;
-use super::positions::Encoding;
+use super::edits::Refusal;
 use super::server::Server;
-use crate::ide::Snapshot;
+use crate::ide::{FileEdits, Snapshot};
 use crate::problem::{FileId, Place};
 use crate::prove::Interrupt;
 use crate::syntax::Span;
@@ -21,8 +22,8 @@ const WORTH_FINISHING: Duration = Duration::from_millis(100);
 /// A snapshot, and the conversions between its places and the editor's.
 pub struct Context {
     pub snapshot: Snapshot,
-    pub encoding: Encoding,
-    /// Each file's URI, and the version that guards an edit to it.
+    pub documents: Arc<Documents>,
+    /// Each file's URI, and its version if it is open.
     files: Vec<Option<(Url, Option<i32>)>>,
 }
 
@@ -83,17 +84,17 @@ pub fn panic_error(panic: Box<dyn Any + Send>) -> Error {
 }
 
 impl Context {
-    pub fn of(documents: &Documents, uri: &Url, interrupt: &Interrupt) -> Option<Context> {
+    pub fn of(documents: &Arc<Documents>, uri: &Url, interrupt: &Interrupt) -> Option<Context> {
         Some(Context::new(documents, documents.workspace.snapshot(&documents.open.get(uri)?.path, interrupt)?))
     }
 
-    pub fn new(documents: &Documents, snapshot: Snapshot) -> Context {
-        let editor = documents.editor;
-        let files = snapshot.problem().sources.iter().map(|source| {
-            let (uri, version) = documents.identify(&source.path)?;
-            Some((uri, version.map(|version| editor.guard(version))))
-        });
-        Context { files: files.collect(), encoding: editor.encoding, snapshot }
+    pub fn new(documents: &Arc<Documents>, snapshot: Snapshot) -> Context {
+        let files = snapshot.problem().sources.iter().map(|source| documents.identify(&source.path));
+        Context { files: files.collect(), documents: documents.clone(), snapshot }
+    }
+
+    pub fn editor(&self) -> &Editor {
+        &self.documents.editor
     }
 
     fn text(&self, file: FileId) -> &Rope {
@@ -101,15 +102,15 @@ impl Context {
     }
 
     pub fn offset(&self, position: Position) -> u32 {
-        self.encoding.offset(self.text(self.snapshot.file), position)
+        self.editor().encoding.offset(self.text(self.snapshot.file), position)
     }
 
     pub fn position(&self, offset: u32) -> Position {
-        self.encoding.position(self.text(self.snapshot.file), offset)
+        self.editor().encoding.position(self.text(self.snapshot.file), offset)
     }
 
     pub fn span(&self, range: Range) -> Span {
-        self.encoding.span(self.text(self.snapshot.file), range)
+        self.editor().encoding.span(self.text(self.snapshot.file), range)
     }
 
     pub fn range(&self, span: Span) -> Range {
@@ -117,7 +118,7 @@ impl Context {
     }
 
     pub fn range_at(&self, place: Place) -> Range {
-        self.encoding.range(self.text(place.file), place.span)
+        self.editor().encoding.range(self.text(place.file), place.span)
     }
 
     pub fn uri(&self, file: FileId) -> Option<Url> {
@@ -136,15 +137,7 @@ impl Context {
         Some(Location::new(self.uri(place.file)?, self.range_at(place)))
     }
 
-    /// One undoable edit, which the editor refuses if an open file has changed since.
-    pub fn edit(&self, edits: impl IntoIterator<Item = (Place, String)>) -> WorkspaceEdit {
-        let by_file = edits.into_iter().sorted_by_key(|(place, _)| *place).chunk_by(|(place, _)| place.file);
-        let changes = by_file.into_iter().filter_map(|(file, edits)| {
-            let (uri, version) = self.files[file].clone()?;
-            let edits = edits.map(|(place, text)| OneOf::Left(TextEdit::new(self.range_at(place), text)));
-            let text_document = OptionalVersionedTextDocumentIdentifier { uri, version };
-            Some(TextDocumentEdit { text_document, edits: edits.collect() })
-        });
-        WorkspaceEdit { document_changes: Some(DocumentChanges::Edits(changes.collect())), ..WorkspaceEdit::default() }
+    pub fn edit(&self, edits: Vec<(Place, String)>) -> std::result::Result<WorkspaceEdit, Refusal> {
+        self.documents.edit(FileEdits::group(self.snapshot.problem(), edits))
     }
 }

@@ -68,7 +68,7 @@ impl Run {
     }
 
     /// An error is a message for the user.
-    fn learn(&self, documents: &Documents) -> Result<Outcome, String> {
+    fn learn(&self, documents: &Arc<Documents>) -> Result<Outcome, String> {
         let snapshot = Context::of(documents, &self.uri, &self.interrupt).ok_or("The document is not open.")?.snapshot;
         let progress = |progress| *self.progress.lock() = Some(progress);
         let run = learn::Run { interrupt: self.interrupt.clone(), progress: &progress, trace: false };
@@ -96,8 +96,8 @@ impl Server {
     }
 
     async fn see_through(self, run: Arc<Run>, documents: Arc<Documents>, token_is_ours: bool) {
-        let own = run.clone();
-        let mut learning = pin!(maybe_done(self.off_task(move |_| own.learn(&documents))));
+        let (own, read) = (run.clone(), documents.clone());
+        let mut learning = pin!(maybe_done(self.off_task(move |_| own.learn(&read))));
         // Starts it, so that it does not wait for the editor's reply about progress.
         _ = futures::poll!(&mut learning);
         let title = run.target.map_or("Learning".into(), |target| format!("Learning {target}"));
@@ -112,7 +112,7 @@ impl Server {
         run.is_learning.store(false, Ordering::Relaxed);
         self.refresh();
         let message = match learning.take_output().filter(|_| run.is_wanted()) {
-            Some(Ok(Ok(outcome))) => self.conclude(&run, Arc::new(outcome), &mut bar).await,
+            Some(Ok(Ok(outcome))) => self.conclude(&run, &documents, Arc::new(outcome), &mut bar).await,
             Some(Ok(Err(why))) => Some((MessageType::ERROR, why)),
             Some(Err(bug)) => Some((MessageType::ERROR, bug.message.into())),
             None => None,
@@ -124,15 +124,25 @@ impl Server {
         self.runs.active.lock().retain(|other| !Arc::ptr_eq(other, &run));
     }
 
+    /// For rules that could not be written. Returns what to tell the user.
+    async fn log_rules(&self, outcome: &Outcome, why: &str) -> (MessageType, String) {
+        self.client.log_message(MessageType::WARNING, outcome.to_prolog()).await;
+        (MessageType::ERROR, format!("{why} The rules are in the server's log."))
+    }
+
     /// Writes the rules, and returns what to tell the user.
-    async fn conclude(&self, run: &Run, outcome: Arc<Outcome>, bar: &mut ProgressBar) -> Option<(MessageType, String)> {
+    async fn conclude(
+        &self,
+        run: &Run,
+        read: &Arc<Documents>,
+        outcome: Arc<Outcome>,
+        bar: &mut ProgressBar,
+    ) -> Option<(MessageType, String)> {
         self.update(|documents| documents.workspace.remember(&outcome));
-        match self.deliver(&run.uri, outcome.drafts(), || run.is_wanted(), bar).await {
+        match self.deliver(&run.uri, read, outcome.drafts(), || run.is_wanted(), bar).await {
             Delivery::Abandoned => None,
-            Delivery::Refused => {
-                self.client.log_message(MessageType::WARNING, outcome.to_prolog()).await;
-                Some((MessageType::ERROR, "The editor refused the edit. The rules are in the server's log.".into()))
-            }
+            Delivery::Refused => Some(self.log_rules(&outcome, "The editor refused the edit.").await),
+            Delivery::NotSent(why) => Some(self.log_rules(&outcome, &why.to_string()).await),
             Delivery::Written => {
                 let summary = self.answer(&run.uri, move |cx| Some(outcome.summary(&cx.snapshot)));
                 let (text, is_fine) = summary.await.ok()??;

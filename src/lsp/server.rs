@@ -11,9 +11,11 @@ use tower_lsp::{Client, LanguageServer, LspService, LspServiceBuilder};
 use super::capabilities::{self, Editor};
 use super::delivery::Deliveries;
 use super::documents::Documents;
+use super::edits::Refusal;
+use super::frames::{LOSE_CHANGE, LostChange};
 use super::navigation::{colours, completion, edits, places, symbols};
 use super::runs::Runs;
-use super::workbench;
+use super::{actions, workbench};
 use crate::ide::navigation::{declaration, definition};
 
 /// Clones share everything.
@@ -29,7 +31,25 @@ pub struct Server {
 impl Server {
     pub fn builder() -> LspServiceBuilder<Server> {
         let new = |client| Server { client, state: <_>::default(), runs: Arc::default(), deliveries: Arc::default() };
-        LspService::build(new).custom_method("window/workDoneProgress/cancel", Server::cancel_progress)
+        LspService::build(new)
+            .custom_method("window/workDoneProgress/cancel", Server::cancel_progress)
+            .custom_method(LOSE_CHANGE, Server::lose_change)
+            .custom_method("foil/included", Server::included)
+    }
+
+    async fn lose_change(&self, lost: LostChange) {
+        self.update(|documents| documents.lose_change(lost.uri.as_ref()));
+        let name = lost.uri.map_or("an open file".into(), String::from);
+        self.tell(MessageType::ERROR, Refusal::OutOfStep(name).to_string()).await;
+    }
+
+    /// An editor says nothing when there are no edits, so the reason is shown.
+    async fn format(&self, uri: &Url, range: Option<Range>) -> Result<Option<Vec<TextEdit>>> {
+        let edits = self.answer(uri, move |cx| Some(edits::format(cx, range))).await?;
+        if let Some(Err(why)) = &edits {
+            self.tell(MessageType::WARNING, why.to_string()).await;
+        }
+        Ok(edits.map(|edits| edits.unwrap_or_default()))
     }
 
     async fn cancel_progress(&self, params: WorkDoneProgressCancelParams) {
@@ -58,10 +78,18 @@ impl Server {
 impl LanguageServer for Server {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
         let editor = Editor::new(&params);
-        self.update(|documents| documents.editor = editor);
+        let capabilities = capabilities::offered(&editor);
+        let folders = match params.workspace_folders {
+            Some(folders) => folders.into_iter().map(|folder| folder.uri).collect(),
+            None => Vec::from_iter(params.root_uri),
+        };
+        self.update(|documents| {
+            documents.editor = editor;
+            documents.change_folders(folders, []);
+        });
         tokio::spawn(self.clone().publish_diagnostics());
         let server_info = Some(ServerInfo { name: "foil".into(), version: Some(env!("CARGO_PKG_VERSION").into()) });
-        Ok(InitializeResult { capabilities: capabilities::offered(editor), server_info })
+        Ok(InitializeResult { capabilities, server_info })
     }
 
     async fn shutdown(&self) -> Result<()> {
@@ -85,6 +113,11 @@ impl LanguageServer for Server {
         self.update(|documents| documents.close(&params.text_document.uri));
     }
 
+    async fn did_change_workspace_folders(&self, params: DidChangeWorkspaceFoldersParams) {
+        let uris = |folders: Vec<WorkspaceFolder>| folders.into_iter().map(|folder| folder.uri);
+        self.update(|documents| documents.change_folders(uris(params.event.added), uris(params.event.removed)));
+    }
+
     async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<serde_json::Value>> {
         self.execute(params).await
     }
@@ -96,7 +129,7 @@ impl LanguageServer for Server {
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
         let (uri, runs) = (params.text_document.uri.clone(), self.runs.learning());
-        self.answer(&uri, move |cx| Some(workbench::actions(cx, &params, &runs))).await
+        self.answer(&uri, move |cx| Some(actions::offered(cx, &params, &runs))).await
     }
 
     async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
@@ -109,8 +142,8 @@ impl LanguageServer for Server {
     }
 
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
-        let (uri, editor) = (params.text_document_position.text_document.uri.clone(), self.documents().editor);
-        self.answer(&uri, move |cx| completion::complete(cx, &params, editor.takes_snippets)).await
+        let uri = params.text_document_position.text_document.uri.clone();
+        self.answer(&uri, move |cx| completion::complete(cx, &params)).await
     }
 
     async fn signature_help(&self, params: SignatureHelpParams) -> Result<Option<SignatureHelp>> {
@@ -147,8 +180,7 @@ impl LanguageServer for Server {
     }
 
     async fn document_symbol(&self, params: DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>> {
-        let nested = self.documents().editor.nests_symbols;
-        self.answer(&params.text_document.uri, move |cx| Some(symbols::in_document(cx, nested))).await
+        self.answer(&params.text_document.uri, |cx| Some(symbols::in_document(cx))).await
     }
 
     async fn symbol(&self, params: WorkspaceSymbolParams) -> Result<Option<Vec<SymbolInformation>>> {
@@ -177,10 +209,10 @@ impl LanguageServer for Server {
     }
 
     async fn formatting(&self, params: DocumentFormattingParams) -> Result<Option<Vec<TextEdit>>> {
-        self.answer(&params.text_document.uri, |cx| Some(edits::format(cx, None))).await
+        self.format(&params.text_document.uri, None).await
     }
 
     async fn range_formatting(&self, params: DocumentRangeFormattingParams) -> Result<Option<Vec<TextEdit>>> {
-        self.answer(&params.text_document.uri, move |cx| Some(edits::format(cx, Some(params.range)))).await
+        self.format(&params.text_document.uri, Some(params.range)).await
     }
 }

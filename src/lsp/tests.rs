@@ -58,7 +58,7 @@ async fn converse(script: &[(Value, &str)]) {
         }
     };
     tokio::select! {
-        _ = serve(input, output, service) => panic!("the server ended"),
+        _ = serve(input, output, None, service) => panic!("the server ended"),
         () = talk => {}
     }
 }

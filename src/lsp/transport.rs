@@ -11,16 +11,19 @@ use std::time::Duration;
 
 use futures::FutureExt;
 use futures::future::{self, BoxFuture};
+use serde::Deserialize;
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::sync::Notify;
 use tower::Service;
 use tower_lsp::jsonrpc::{Error, Request, Response};
 use tower_lsp::{ClientSocket, ExitedError, LanguageServer, LspService};
 
+use super::frames;
 use super::request::panic_error;
 
 /// Handlers only wait for other threads. With few slots, slow requests would hold up edits.
 const CONCURRENT_HANDLERS: usize = 4096;
+const SCREENED_BYTES: usize = 1 << 20;
 /// How long answers that are under way may take once the input has ended.
 const LAST_ANSWERS: Duration = Duration::from_millis(500);
 
@@ -29,7 +32,7 @@ struct Life {
     shut_down: AtomicBool,
     exited: AtomicBool,
     input_ended: Notify,
-    /// The editor's process, as `initialize` gave it.
+    /// The editor's process, as the command line or `initialize` gave it.
     editor: OnceLock<i64>,
     editor_known: Notify,
 }
@@ -37,14 +40,22 @@ struct Life {
 pub(super) async fn serve<S: LanguageServer>(
     input: impl AsyncRead + Unpin,
     output: impl AsyncWrite,
+    editor: Option<u32>,
     (service, socket): (LspService<S>, ClientSocket),
 ) -> ExitCode {
     let life = Arc::new(Life::default());
-    let server = tower_lsp::Server::new(Input { inner: input, life: life.clone() }, output, socket);
+    if let Some(editor) = editor {
+        life.editor.get_or_init(|| editor.into());
+    }
+    let (screened, inner) = tokio::io::duplex(SCREENED_BYTES);
+    // However it ends, the server sees the end of its input.
+    let screening = frames::screen(input, screened).then(|_| future::pending());
+    let server = tower_lsp::Server::new(Input { inner, life: life.clone() }, output, socket);
     tokio::select! {
         () = server.concurrency_level(CONCURRENT_HANDLERS).serve(Guarded { inner: service, life: life.clone() }) => {}
         () = life.input_ended.notified().then(|()| tokio::time::sleep(LAST_ANSWERS)) => {}
         () = orphaned(&life) => {}
+        () = screening => {}
     }
     let exited_early = life.exited.load(Ordering::Relaxed) && !life.shut_down.load(Ordering::Relaxed);
     ExitCode::from(u8::from(exited_early))
@@ -121,6 +132,10 @@ impl<S: LanguageServer> Service<Request> for Guarded<S> {
                 self.life.shut_down.store(true, Ordering::Relaxed);
                 // tower-lsp rejects the `null` or `{}` that some editors send as parameters.
                 request = Request::build("shutdown").id(id.clone()).finish();
+            }
+            (frames::REFUSE, _) => {
+                let response = request.params().and_then(|response| Response::deserialize(response).ok());
+                return future::ready(Ok(response)).boxed();
             }
             ("exit", _) => {
                 self.life.exited.store(true, Ordering::Relaxed);

@@ -1,4 +1,4 @@
-//! Hover, code actions, lenses and hints.
+//! Hover, lenses and hints.
 
 use std::sync::Arc;
 
@@ -7,40 +7,12 @@ use tower_lsp::lsp_types::*;
 use super::commands;
 use super::request::Context;
 use super::runs::Run;
-use crate::ide::workbench::{self, Action, Effect, Hint, Kind, Lens, Running};
+use crate::ide::workbench::{self, Hint, Lens, Running};
 
 pub fn hover(cx: &Context, position: Position) -> Option<Hover> {
     let (span, value) = workbench::hover(&cx.snapshot, cx.offset(position))?;
-    let contents = HoverContents::Markup(MarkupContent { kind: MarkupKind::Markdown, value });
+    let contents = HoverContents::Markup(cx.editor().markup("/textDocument/hover/contentFormat", value));
     Some(Hover { contents, range: Some(cx.range(span)) })
-}
-
-pub fn actions(cx: &Context, params: &CodeActionParams, runs: &[Arc<Run>]) -> CodeActionResponse {
-    let convert = |Action { title, kind, effect }| {
-        let action = match effect {
-            Effect::Edit(edits) => CodeAction { edit: Some(cx.edit(edits)), ..CodeAction::default() },
-            Effect::Run(command) => {
-                CodeAction { command: commands::encode(cx, &title, command), ..CodeAction::default() }
-            }
-        };
-        match kind {
-            Kind::Fix { of, is_likeliest } => CodeAction {
-                title,
-                kind: Some(CodeActionKind::QUICKFIX),
-                diagnostics: Some(vec![cx.diagnostic(&of)]),
-                is_preferred: Some(is_likeliest),
-                ..action
-            },
-            Kind::Rewrite => CodeAction { title, kind: Some(CodeActionKind::REFACTOR_REWRITE), ..action },
-            Kind::Other => CodeAction { title, ..action },
-        }
-    };
-    let is_wanted = |action: &CodeAction| {
-        let kind = action.kind.as_ref().map_or("", CodeActionKind::as_str);
-        params.context.only.as_ref().is_none_or(|only| only.iter().any(|wanted| kind.starts_with(wanted.as_str())))
-    };
-    let all = workbench::actions(&cx.snapshot, cx.span(params.range), &running(cx, runs));
-    all.into_iter().map(convert).filter(is_wanted).map(CodeActionOrCommand::CodeAction).collect()
 }
 
 pub fn lenses(cx: &Context, runs: &[Arc<Run>]) -> Vec<CodeLens> {
@@ -49,7 +21,11 @@ pub fn lenses(cx: &Context, runs: &[Arc<Run>]) -> Vec<CodeLens> {
         command: commands::encode(cx, &title, command),
         data: None,
     };
-    workbench::lenses(&cx.snapshot, &running(cx, runs)).into_iter().map(convert).collect()
+    let mut lenses: Vec<_> = workbench::lenses(&cx.snapshot, &running(cx, runs)).into_iter().map(convert).collect();
+    if let Some(command) = commands::show_problem(cx) {
+        lenses.push(CodeLens { range: Range::default(), command: Some(command), data: None });
+    }
+    lenses
 }
 
 pub fn hints(cx: &Context, range: Range) -> Vec<InlayHint> {
@@ -66,6 +42,6 @@ pub fn hints(cx: &Context, range: Range) -> Vec<InlayHint> {
     workbench::hints(&cx.snapshot, cx.span(range)).into_iter().map(convert).collect()
 }
 
-fn running(cx: &Context, runs: &[Arc<Run>]) -> Vec<Running> {
+pub fn running(cx: &Context, runs: &[Arc<Run>]) -> Vec<Running> {
     runs.iter().filter_map(|run| Some((cx.file_of(&run.uri)?, run.target))).collect()
 }

@@ -31,6 +31,14 @@ impl Client {
         hover["contents"]["value"].as_str().unwrap_or_default().into()
     }
 
+    /// The whole response, which may be a refusal.
+    pub fn rename(&mut self, name: &str, needle: &str, new_name: &str) -> Value {
+        let mut params = self.at(name, needle);
+        params["newName"] = new_name.into();
+        let id = self.ask("textDocument/rename", params);
+        self.response(id)
+    }
+
     pub fn lenses(&mut self, name: &str) -> Vec<Value> {
         let lenses = self.request("textDocument/codeLens", self.document(name));
         lenses.as_array().unwrap().iter().map(|lens| lens["command"].clone()).collect()

@@ -29,8 +29,14 @@ pub struct Client {
 
 impl Client {
     pub fn start() -> Client {
-        let mut client = Client::spawn();
-        client.initialize(json!({"capabilities": {"window": {"workDoneProgress": true}}}));
+        Client::start_with(json!({}))
+    }
+
+    /// With more capabilities than the usual. Its folder is the workspace.
+    pub fn start_with(more: Value) -> Client {
+        let (mut client, mut capabilities) = (Client::spawn(), usual_capabilities());
+        merge(&mut capabilities, more);
+        client.initialize(json!({"capabilities": capabilities, "rootUri": client.uri("")}));
         client
     }
 
@@ -58,9 +64,11 @@ impl Client {
 
     pub fn send(&mut self, mut message: Value) {
         message["jsonrpc"] = "2.0".into();
-        let body = message.to_string();
-        let frame = format!("Content-Length: {}\r\n\r\n{body}", body.len());
-        self.input.as_mut().unwrap().write_all(frame.as_bytes()).unwrap();
+        self.send_bytes(message.to_string().as_bytes());
+    }
+
+    pub fn send_bytes(&mut self, body: &[u8]) {
+        self.input.as_mut().unwrap().write_all(&frame(body)).unwrap();
     }
 
     pub fn notify(&mut self, method: &str, params: Value) {
@@ -126,7 +134,9 @@ impl Client {
 
     /// Writes a file on disk.
     pub fn write(&self, name: &str, text: &str) {
-        std::fs::write(self.path(name), text).unwrap();
+        let path = self.path(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text).unwrap();
     }
 
     pub fn open(&mut self, name: &str, text: &str) {
@@ -236,7 +246,29 @@ impl Drop for Client {
     }
 }
 
-fn read_message(reader: &mut impl BufRead) -> Option<Value> {
+pub fn usual_capabilities() -> Value {
+    json!({
+        "window": {"workDoneProgress": true},
+        "workspace": {"applyEdit": true, "workspaceEdit": {"documentChanges": true}},
+        "textDocument": {
+            "hover": {"contentFormat": ["markdown"]},
+            "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix", "refactor"]}}},
+        },
+    })
+}
+
+fn merge(into: &mut Value, more: Value) {
+    match more {
+        Value::Object(fields) => fields.into_iter().for_each(|(key, value)| merge(&mut into[key], value)),
+        value => *into = value,
+    }
+}
+
+pub fn frame(body: &[u8]) -> Vec<u8> {
+    [format!("Content-Length: {}\r\n\r\n", body.len()).as_bytes(), body].concat()
+}
+
+pub fn read_message(reader: &mut impl BufRead) -> Option<Value> {
     let headers = reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty());
     let length = headers.filter_map(|line| line.strip_prefix("Content-Length: ")?.parse().ok()).last()?;
     let mut body = Vec::new();

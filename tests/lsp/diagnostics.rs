@@ -60,8 +60,7 @@ fn closing_clears_the_marks_and_opening_brings_them_back() {
 
 #[test]
 fn an_included_file_is_followed_on_disk_and_in_its_buffer() {
-    let mut client = Client::spawn();
-    client.initialize(json!({"capabilities": {"workspace": {"codeLens": {"refreshSupport": true}}}}));
+    let mut client = Client::start_with(json!({"workspace": {"codeLens": {"refreshSupport": true}}}));
     let main = format!("{FAMILY}{DAUGHTER}\n:- include('more.foil').\n");
     client.open("a.foil", &main);
     assert_eq!(client.diagnostics("a.foil").len(), 1);

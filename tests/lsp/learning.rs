@@ -56,7 +56,7 @@ fn learning_twice_changes_nothing() {
 fn a_second_run_replaces_the_first() {
     let mut client = opened(&endless());
     let first = client.start_learning(FILE);
-    client.replace(FILE, ":- modeb(slow(+person)).", "");
+    client.replace(FILE, "modeb(slow(", "modeb(female(");
     client.start_learning(FILE);
     client.wait(|message| message["params"]["token"] == first && message["params"]["value"]["kind"] == "end");
     client.accept_edit();
@@ -113,6 +113,17 @@ fn a_stale_edit_is_worked_out_again_whatever_the_editor_replies() {
         assert!(!client.message().contains("changed"));
         assert!(client.text(FILE).starts_with(&format!("% two\n% one\n{FAMILY}")));
         assert_one_block(&client.text(FILE));
+    }
+}
+
+#[test]
+fn a_block_is_not_inserted_where_the_user_has_paused_in_typing() {
+    for typed in ["female(zoe). % a note about", "female(zoe)."] {
+        let mut client = opened(FAMILY);
+        client.start_learning(FILE);
+        client.edit(FILE, FAMILY.len()..FAMILY.len(), typed);
+        client.accept_edit();
+        assert!(client.text(FILE).ends_with(&format!("% foil:end\n\n{typed}")), "{}", client.text(FILE));
     }
 }
 
@@ -192,7 +203,7 @@ fn each_target_gets_its_block_wherever_that_is() {
 #[test]
 fn an_edit_for_an_unchanged_neovim_buffer_has_a_version_that_it_checks() {
     let mut client = Client::spawn();
-    client.initialize(json!({"capabilities": {}, "clientInfo": {"name": "Neovim"}}));
+    client.initialize(json!({"capabilities": {"workspace": {"applyEdit": true}}, "clientInfo": {"name": "Neovim"}}));
     client.open_as_version(FILE, FAMILY, 0);
     client.command("foil.learn", json!({"uri": client.uri(FILE)}));
     assert_eq!(client.next_edit()["params"]["edit"]["documentChanges"][0]["textDocument"]["version"], 1);

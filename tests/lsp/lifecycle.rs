@@ -1,12 +1,12 @@
 //! Starting, ending, and requests that no editor should send.
 
-use std::io::Write;
+use std::io::{BufReader, Read, Write};
 use std::process::Command;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use crate::client::{Client, PATIENCE};
+use crate::client::{Client, PATIENCE, frame, read_message};
 use crate::problems::{FAMILY, endless};
 
 fn error_code(client: &mut Client, method: &str, params: Value) -> Value {
@@ -136,10 +136,40 @@ fn unknown_documents_and_positions_past_the_end_get_answers() {
     }
 }
 
+#[cfg(unix)]
 #[test]
-fn a_frame_that_is_not_json_gets_an_error_and_a_clean_end() {
-    let mut client = Client::start();
-    client.input.as_mut().unwrap().write_all(b"Content-Length: 3\r\n\r\n{{{").unwrap();
-    assert_eq!(client.wait(|message| message["error"].is_object())["error"]["code"], -32700);
+fn the_death_of_the_process_on_the_command_line_ends_the_server() {
+    let mut editor = Command::new("sleep").arg("600").spawn().unwrap();
+    let process = format!("--clientProcessId={}", editor.id());
+    let mut client = Client::through(Command::new(env!("CARGO_BIN_EXE_foil")).args(["lsp", "--stdio", &process]));
+    client.initialize(json!({"capabilities": {}}));
+    editor.kill().unwrap();
+    editor.wait().unwrap();
     assert_eq!(exit_code(&mut client), Some(0));
+}
+
+/// Starts a server with `argument`, and talks to it on the stream that `accept` gives.
+fn assert_served<S: Read + Write>(argument: &str, accept: impl FnOnce() -> S) {
+    let mut client = Client::through(Command::new(env!("CARGO_BIN_EXE_foil")).args(["lsp", argument]));
+    let mut stream = accept();
+    let initialize = json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": {"capabilities": {}}});
+    stream.write_all(&frame(initialize.to_string().as_bytes())).unwrap();
+    assert_eq!(read_message(&mut BufReader::new(stream)).unwrap()["result"]["serverInfo"]["name"], "foil");
+    assert_eq!(exit_code(&mut client), Some(0));
+}
+
+#[test]
+fn an_editor_can_be_reached_on_its_port() {
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = listener.local_addr().unwrap().port();
+    assert_served(&format!("--socket={port}"), || listener.accept().unwrap().0);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_editor_can_be_reached_on_its_pipe() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("editor.sock");
+    let listener = std::os::unix::net::UnixListener::bind(&path).unwrap();
+    assert_served(&format!("--pipe={}", path.display()), || listener.accept().unwrap().0);
 }

@@ -8,12 +8,12 @@ const MAIN: &str = "main.foil";
 
 /// The facts are in a file that is not open. The emoji makes bytes and columns differ.
 fn start() -> Client {
-    let mut client = Client::spawn();
     let text = json!({
         "completion": {"completionItem": {"snippetSupport": true}},
         "documentSymbol": {"hierarchicalDocumentSymbolSupport": true},
+        "signatureHelp": {"signatureInformation": {"parameterInformation": {"labelOffsetSupport": true}}},
     });
-    client.initialize(json!({"capabilities": {"textDocument": text}}));
+    let mut client = Client::start_with(json!({"textDocument": text}));
     client.write("my facts.pl", "likes('😀', tea). likes(ann, tea).\nlikes(bob, jam).\n");
     client.open(
         MAIN,
@@ -98,6 +98,18 @@ fn formatting_an_unsaved_buffer_five_times_equals_once() {
         let edits = client.request("textDocument/formatting", params);
         assert!(client.apply(&json!({"documentChanges": [with(client.document(name), "edits", edits)]})));
         assert_eq!(client.text(name), "peg(k1). peg(k2). peg(k3). % spare\n");
+    }
+}
+
+#[test]
+fn formatting_a_file_with_a_syntax_error_says_why_nothing_happens() {
+    let mut client = Client::start();
+    client.open(MAIN, "p(a).   p(b).\np(c d).\n");
+    let params = with(client.document(MAIN), "options", json!({"tabSize": 4, "insertSpaces": true}));
+    let range = json!({"start": {"line": 0, "character": 0}, "end": {"line": 1, "character": 0}});
+    for method in ["textDocument/formatting", "textDocument/rangeFormatting"] {
+        assert_eq!(client.request(method, with(params.clone(), "range", range.clone())), json!([]));
+        assert!(client.message().starts_with("Not formatted, because of the syntax error at main.foil:2: "));
     }
 }
 

@@ -8,9 +8,7 @@ use crate::problems::{DAUGHTER, FAMILY, endless};
 const FILE: &str = "a.foil";
 
 fn with_plugin() -> Client {
-    let mut client = Client::spawn();
-    client.initialize(json!({"capabilities": {"experimental": {"foil": true}}}));
-    client
+    Client::start_with(json!({"experimental": {"foil": true}}))
 }
 
 fn updated(client: &mut Client) -> Value {

@@ -3,7 +3,9 @@
 import * as vscode from "vscode";
 import type { Middleware } from "vscode-languageclient";
 import { openExample } from "./examples";
+import { guardEdits } from "./guard";
 import { importData } from "./import";
+import { adoptIncludedFiles } from "./included";
 import { type LocationList, showLocations } from "./locations";
 import { type Report, showReport, type Subject, updateReports } from "./report";
 import { Server, showError } from "./server";
@@ -11,6 +13,7 @@ import { Server, showError } from "./server";
 let running: Server | undefined;
 
 const middleware: Middleware = {
+  ...guardEdits,
   // Lenses, code actions and the palette all come through here, so this shows the results that need a view.
   async executeCommand(command, args, next) {
     const result: unknown = await next(command, args);
@@ -45,6 +48,7 @@ export function activate({ extensionPath, subscriptions }: vscode.ExtensionConte
     register("foil.importData", (clicked?: vscode.Uri) => importData(server, clicked)),
     register("foil.openExample", (name?: string) => openExample(extensionPath, name)),
     vscode.commands.registerCommand("foil.restartServer", restart),
+    adoptIncludedFiles(server),
     server.onDidChangeProblems(updateReports),
     vscode.workspace.onDidGrantWorkspaceTrust(restart),
     vscode.workspace.onDidChangeConfiguration((change) => {

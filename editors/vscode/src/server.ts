@@ -23,6 +23,8 @@ export class Server {
   private readonly changes = new vscode.EventEmitter<vscode.Uri[]>();
   /** Gives every file of the problems that have changed. */
   readonly onDidChangeProblems = this.changes.event;
+  private readonly starts = new vscode.EventEmitter<void>();
+  readonly onDidStart = this.starts.event;
   readonly log = vscode.window.createOutputChannel("Foil", { log: true });
   private client: Promise<LanguageClient | undefined> = Promise.resolve(undefined);
 
@@ -60,6 +62,13 @@ export class Server {
     return (await client.sendRequest(ExecuteCommandRequest.type, params, token)) as Result;
   }
 
+  /** Those of the files that a problem includes, as `Uri.toString` writes them. */
+  async included(files: vscode.Uri[]): Promise<string[]> {
+    const client = await this.client;
+    const found = await client?.sendRequest<string[]>("foil/included", { uris: files.map(String) });
+    return (found ?? []).map((uri) => vscode.Uri.parse(uri).toString());
+  }
+
   private async start(): Promise<LanguageClient | undefined> {
     try {
       const command = await findProgram(this.extensionPath);
@@ -72,6 +81,7 @@ export class Server {
         this.changes.fire(files.map((uri) => vscode.Uri.parse(uri)));
       });
       await client.start();
+      this.starts.fire();
       return client;
     } catch (error) {
       void explainFailedStart(error);

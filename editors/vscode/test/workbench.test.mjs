@@ -33,8 +33,27 @@ test("a run shows progress, lets the user type and can be cancelled", (t) =>
     await editor.see(".codelens-decoration a", "Cancel learning");
     await editor.append("red(plum.\n");
     await editor.see(".squiggly-error");
+    await editor.see(".statusbar-item", "Learning");
     await editor.command("Foil: Cancel Learning");
+    await editor.see(".notification-list-item", "was cancelled");
     await editor.gone(".statusbar-item", "Learning");
+  }));
+
+test("a note that is being typed on the last line stays whole when the block arrives", (t) =>
+  withEditor(t, { files: copiesOf("examples/family.foil") }, async (editor) => {
+    await editor.see(".codelens-decoration a", "Learn");
+    await editor.append("female(zoe). % a note about");
+    await editor.command("Foil: Learn Rules");
+    await editor.see(".view-line", "foil:end");
+    await editor.keyboard.type(" Zoe");
+    assert.match(await editor.saved("family.foil", "Zoe"), /foil:end\n\nfemale\(zoe\)\. % a note about Zoe$/);
+  }));
+
+test("formatting a file with a syntax error says why nothing happens", (t) =>
+  withEditor(t, { files: { "broken.foil": "p(a).   p(b).\np(c d).\n" } }, async (editor) => {
+    await editor.see(".squiggly-error");
+    await editor.keyboard.press("Control+Shift+i");
+    await editor.see(".notification-list-item", "syntax error at broken.foil:2");
   }));
 
 test("an open report follows learning and edits, and keeps its search", (t) =>
@@ -47,12 +66,11 @@ test("an open report follows learning and edits, and keeps its search", (t) =>
     await editor.report.locator(".rule", { hasText: "female(A), parent(B, A)" }).waitFor();
     await editor.report.getByText("has no rules yet").waitFor({ state: "hidden" });
 
-    await editor.find(".view-line").click();
+    await editor.find(".tab", /^family/).click();
     await editor.keyboard.press("Control+Home");
     await editor.keyboard.type("\n\n");
-    const lines = (await editor.saved("family.foil", "\n\n%")).split("\n");
+    const lines = (await editor.saved("family.foil", "\n\n% Who")).split("\n");
     const line = lines.findIndex((text) => text.includes("pos(daughter(mary, ann))")) + 1;
-    assert.equal(lines[0] + lines[1], "");
     await editor.report
       .locator("tr:visible a", { hasText: `family.foil:${line}` })
       .first()

@@ -1,12 +1,17 @@
-//! Renames a predicate, type, constant or variable in every file, or says why that would change the problem.
+//! Renames a predicate, type, constant or variable in every file, or says why that would change a problem.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use itertools::Itertools;
 
 use super::occurrence::{Occurrence, Symbol, occurrence_at, occurrences};
 use super::references::{everywhere, highlights};
 use crate::data::{Label, Pred, Term};
-use crate::ide::Snapshot;
-use crate::problem::{ImportKind, Place, Problem, Shape};
+use crate::ide::{FileEdits, Snapshot};
+use crate::problem::{Block, ImportKind, Place, Problem, Shape};
+use crate::prove::Interrupt;
 use crate::syntax::{Other, Span, Token, parse_term, tokens};
 
 /// The name that a rename here would change.
@@ -14,11 +19,11 @@ pub fn renamed_span(snapshot: &Snapshot, offset: u32) -> Result<Span, String> {
     Ok(renamable(snapshot, offset)?.0.span)
 }
 
-pub fn rename(snapshot: &Snapshot, offset: u32, new_name: &str) -> Result<Vec<(Place, String)>, String> {
-    let (problem, new_name) = (snapshot.problem(), new_name.trim());
+pub fn rename(snapshot: &Snapshot, offset: u32, new_name: &str) -> Result<Vec<FileEdits>, String> {
+    let new_name = new_name.trim();
     let (Occurrence { symbol, .. }, old) = renamable(snapshot, offset)?;
     if let Symbol::Variable(_) = symbol {
-        return rename_variable(snapshot, offset, old, new_name);
+        return Ok(FileEdits::group(snapshot.problem(), rename_variable(snapshot, offset, old, new_name)?));
     }
     if new_name.is_empty() {
         return Err("the new name is empty".into());
@@ -27,38 +32,84 @@ pub fn rename(snapshot: &Snapshot, offset: u32, new_name: &str) -> Result<Vec<(P
     if new == old {
         return Ok(Vec::new());
     }
-    if let Some(place) = broken_mention(problem, old) {
-        return Err(format!(
-            "`{old}` is in a statement with a syntax error, at {}; fix that first",
-            problem.describe(place)
-        ));
-    }
     // Only a word is sure to read the same in every position.
-    let written = match new.to_string() {
-        word if word.starts_with(|c: char| c.is_alphabetic() || c == '\'') => word,
-        _ => return Err(format!("`{new_name}` is a symbol; choose a name with a letter or a digit")),
-    };
-    let mut edits = Vec::new();
-    for symbol in with_twin(problem, symbol) {
-        let renamed = with_name(symbol, new);
-        if let Some(taken) = with_twin(problem, renamed).iter().find_map(|&taken| everywhere(problem, taken).next()) {
-            return Err(format!("`{new}` is already used, at {}", problem.describe(taken.place)));
-        }
-        if matches!(renamed, Symbol::Predicate(pred) if pred.arity == 1 && Label::named(new).is_some()) {
-            return Err(format!("`{new}/1` marks examples; choose another name"));
-        }
-        for found in everywhere(problem, symbol).take_while(|_| snapshot.interrupt.check().is_ok()) {
-            if !problem.sources[found.place.file].document.is_foreign() {
-                edits.push((found.place, written.clone()));
-            } else if !is_named_by_directive(problem, symbol) {
-                return Err(format!("`{old}` comes from {}, which foil does not edit", problem.describe(found.place)));
+    if !new.to_string().starts_with(|c: char| c.is_alphabetic() || c == '\'') {
+        return Err(format!("`{new_name}` is a symbol; choose a name with a letter or a digit"));
+    }
+    let mut files = Renaming { symbol, old, new }.in_workspace(snapshot)?;
+    snapshot.interrupt.check().map_err(|_| "the rename was cancelled")?;
+    files.iter_mut().for_each(restamp_blocks);
+    Ok(files)
+}
+
+struct Renaming {
+    symbol: Symbol,
+    old: Term,
+    new: Term,
+}
+
+impl Renaming {
+    /// A problem that reads a changed file must change too, and so in turn must those that share its files.
+    fn in_workspace(&self, snapshot: &Snapshot) -> Result<Vec<FileEdits>, String> {
+        let mut files = BTreeMap::new();
+        let mut changed = merge(&mut files, self.in_problem(snapshot.problem(), &snapshot.interrupt)?);
+        while !changed.is_empty() {
+            for problem in snapshot.workspace.problems_with(&std::mem::take(&mut changed), &snapshot.interrupt) {
+                if Arc::ptr_eq(&problem, snapshot.problem()) {
+                    continue;
+                }
+                let main = problem.sources[0].path.display();
+                let found = self.in_problem(&problem, &snapshot.interrupt);
+                let found = found.map_err(|why| format!("{main} shares a file with this problem, and there {why}"))?;
+                changed.extend(merge(&mut files, found));
             }
         }
+        Ok(files.into_values().collect())
     }
-    snapshot.interrupt.check().map_err(|_| "the rename was cancelled")?;
-    edits.sort_by_key(|(place, _)| *place);
-    edits.extend(restamped_blocks(problem, &edits));
-    Ok(edits)
+
+    fn in_problem(&self, problem: &Problem, interrupt: &Interrupt) -> Result<Vec<FileEdits>, String> {
+        let Renaming { symbol, old, new } = *self;
+        if let Some(place) = broken_mention(problem, old) {
+            let place = problem.describe(place);
+            return Err(format!("`{old}` is in a statement with a syntax error, at {place}; fix that first"));
+        }
+        let (mut edits, written) = (Vec::new(), new.to_string());
+        for symbol in with_twin(problem, symbol) {
+            let renamed = with_name(symbol, new);
+            if let Some(taken) = with_twin(problem, renamed).iter().find_map(|&taken| everywhere(problem, taken).next())
+            {
+                return Err(format!("`{new}` is already used, at {}", problem.describe(taken.place)));
+            }
+            if matches!(renamed, Symbol::Predicate(pred) if pred.arity == 1 && Label::named(new).is_some()) {
+                return Err(format!("`{new}/1` marks examples; choose another name"));
+            }
+            for found in everywhere(problem, symbol).take_while(|_| interrupt.check().is_ok()) {
+                if !problem.sources[found.place.file].document.is_foreign() {
+                    edits.push((found.place, written.clone()));
+                } else if !is_named_by_directive(problem, symbol) {
+                    return Err(format!(
+                        "`{old}` comes from {}, which foil does not edit",
+                        problem.describe(found.place)
+                    ));
+                }
+            }
+        }
+        Ok(FileEdits::group(problem, edits))
+    }
+}
+
+/// Returns the files that had no edit before.
+fn merge(files: &mut BTreeMap<PathBuf, FileEdits>, more: Vec<FileEdits>) -> Vec<PathBuf> {
+    let mut added = Vec::new();
+    for file in more {
+        if let Some(known) = files.get_mut(&file.source.path) {
+            known.edits = std::mem::take(&mut known.edits).into_iter().merge(file.edits).dedup().collect();
+        } else {
+            added.push(file.source.path.clone());
+            files.insert(file.source.path.clone(), file);
+        }
+    }
+    added
 }
 
 /// The occurrence under the cursor and its name.
@@ -141,32 +192,30 @@ fn broken_mention(problem: &Problem, name: Term) -> Option<Place> {
 }
 
 /// Learning again would give the new name too, so a renamed rule in a learned block stays the learner's.
-fn restamped_blocks(problem: &Problem, edits: &[(Place, String)]) -> Vec<(Place, String)> {
-    let restamped = problem.blocks.iter().filter_map(|block| {
-        let (file, document) = (block.place.file, &problem.sources[block.place.file].document);
-        let (span, stamp) = block.restamp(document, |part| {
-            let first_at =
-                |offset| edits.partition_point(|(place, _)| *place < Place { file, span: Span::empty(offset) });
-            let mut text = document.slice(part);
-            for (place, name) in edits[first_at(part.start)..first_at(part.end)].iter().rev() {
-                text.replace_range(place.span.shifted(-i64::from(part.start)).range(), name);
-            }
-            text
-        })?;
-        Some((Place { file, span }, stamp))
-    });
-    restamped.collect()
+fn restamp_blocks(FileEdits { source, edits }: &mut FileEdits) {
+    let document = &source.document;
+    let renamed = |part: Span| {
+        let first_at = |offset| edits.partition_point(|(span, _)| span.start < offset);
+        let mut text = document.slice(part);
+        for (span, name) in edits[first_at(part.start)..first_at(part.end)].iter().rev() {
+            text.replace_range(span.shifted(-i64::from(part.start)).range(), name);
+        }
+        text
+    };
+    let stamps = Block::all_in(document, 0).iter().filter_map(|block| block.restamp(document, renamed)).collect_vec();
+    edits.extend(stamps);
+    edits.sort();
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::ide::fixture::Fixture;
-    use crate::problem::Block;
 
     fn renamed(text: &str, name: &str) -> String {
         let fixture = Fixture::new(text);
-        rename(&fixture.snapshot, fixture.offset, name).map_or_else(|refusal| refusal, |edits| fixture.edited(&edits))
+        rename(&fixture.snapshot, fixture.offset, name)
+            .map_or_else(|refusal| refusal, |files| fixture.edited(&fixture.placed(files)))
     }
 
     #[test]

@@ -30,7 +30,9 @@ fn every_feature_stays_within_a_damaged_text() {
             assert!(signatures(snapshot, offset).is_none_or(|(found, _)| !found.is_empty()));
             spans.extend(replaced.into_iter().chain(help(snapshot, offset).map(|(span, _)| span)));
             spans.extend(definition(snapshot, offset).iter().map(|place| place.span));
-            spans.extend(rename(snapshot, offset, "Z").iter().flatten().map(|(place, _)| place.span));
+            spans.extend(
+                rename(snapshot, offset, "Z").into_iter().flatten().flat_map(|file| file.edits).map(|(span, _)| span),
+            );
         }
         assert!(spans.iter().all(|span| text.get(span.range()).is_some()), "{text}");
     }
@@ -44,7 +46,7 @@ fn renaming_there_and_back_restores_the_text() {
         let (old, new) = (&PROBLEM[span.range()], if colour == Colour::Variable { "Zz" } else { "zz" });
         let renamed = |text: &str, offset: u32, name: &str| {
             let fixture = Fixture::new(text);
-            rename(&fixture.snapshot, offset, name).map(|edits| fixture.edited(&edits))
+            rename(&fixture.snapshot, offset, name).map(|files| fixture.edited(&fixture.placed(files)))
         };
         match renamed(PROBLEM, span.start, new) {
             Ok(there) => assert_eq!(renamed(&there, there.find(new).unwrap() as u32, old).as_deref(), Ok(PROBLEM)),

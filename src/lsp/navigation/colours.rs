@@ -21,14 +21,16 @@ pub fn legend() -> SemanticTokensLegend {
 pub fn tokens(cx: &Context, range: Option<Range>) -> SemanticTokens {
     let span = range.map_or(Span { start: 0, end: u32::MAX }, |range| cx.span(range));
     let mut previous = Position::default();
+    let shown = TYPES.map(|name| cx.editor().allows("/textDocument/semanticTokens/tokenTypes", &name));
     let encode = |coloured: Coloured| {
+        let token_type = TYPES.iter().position(|&name| name == token_type(coloured.colour)).filter(|&at| shown[at])?;
         let Range { start, end } = Some(cx.range(coloured.span)).filter(|range| range.start.line == range.end.line)?;
         let before = std::mem::replace(&mut previous, start);
         Some(SemanticToken {
             delta_line: start.line - before.line,
             delta_start: start.character - if start.line == before.line { before.character } else { 0 },
             length: end.character - start.character,
-            token_type: TYPES.iter().position(|&name| name == token_type(coloured.colour))? as u32,
+            token_type: token_type as u32,
             token_modifiers_bitset: modifiers(coloured),
         })
     };

@@ -8,7 +8,9 @@ pub mod symbols;
 
 use tower_lsp::lsp_types::*;
 
-pub fn offered() -> ServerCapabilities {
+use super::capabilities::Editor;
+
+pub fn offered(editor: &Editor) -> ServerCapabilities {
     let characters = |text: &str| Some(text.chars().map(String::from).collect());
     let work_done_progress_options = WorkDoneProgressOptions::default();
     let colours = SemanticTokensOptions {
@@ -16,6 +18,11 @@ pub fn offered() -> ServerCapabilities {
         range: Some(true),
         full: Some(SemanticTokensFullOptions::Bool(true)),
         ..SemanticTokensOptions::default()
+    };
+    let rename = if editor.has("/textDocument/rename/prepareSupport") {
+        OneOf::Right(RenameOptions { prepare_provider: Some(true), work_done_progress_options })
+    } else {
+        OneOf::Left(true)
     };
     ServerCapabilities {
         completion_provider: Some(CompletionOptions {
@@ -37,7 +44,7 @@ pub fn offered() -> ServerCapabilities {
         document_range_formatting_provider: Some(OneOf::Left(true)),
         semantic_tokens_provider: Some(colours.into()),
         document_link_provider: Some(DocumentLinkOptions { resolve_provider: None, work_done_progress_options }),
-        rename_provider: Some(OneOf::Right(RenameOptions { prepare_provider: Some(true), work_done_progress_options })),
+        rename_provider: Some(rename),
         ..ServerCapabilities::default()
     }
 }

@@ -37,11 +37,16 @@ pub fn links(cx: &Context) -> Vec<DocumentLink> {
 }
 
 pub fn folds(cx: &Context) -> Vec<FoldingRange> {
-    let convert = |Fold { first_line, last_line, is_comment }| FoldingRange {
-        start_line: first_line as u32,
-        end_line: last_line as u32,
-        kind: Some(if is_comment { FoldingRangeKind::Comment } else { FoldingRangeKind::Region }),
-        ..FoldingRange::default()
+    let editor = cx.editor();
+    let convert = |Fold { first_line, last_line, is_comment }| {
+        let kind = if is_comment { FoldingRangeKind::Comment } else { FoldingRangeKind::Region };
+        FoldingRange {
+            start_line: first_line as u32,
+            end_line: last_line as u32,
+            kind: Some(kind).filter(|kind| editor.allows("/textDocument/foldingRange/foldingRangeKind/valueSet", kind)),
+            ..FoldingRange::default()
+        }
     };
-    navigation::folds(&cx.snapshot).into_iter().map(convert).collect()
+    let limit = editor.get("/textDocument/foldingRange/rangeLimit").as_u64().map_or(usize::MAX, |limit| limit as usize);
+    navigation::folds(&cx.snapshot).into_iter().take(limit).map(convert).collect()
 }

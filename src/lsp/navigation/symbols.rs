@@ -2,6 +2,8 @@
 
 #![expect(deprecated, reason = "the protocol's structs cannot be built without their field `deprecated`")]
 
+use std::sync::Arc;
+
 use tower_lsp::lsp_types::*;
 
 use crate::ide::navigation::{self, Entry, EntryKind};
@@ -9,20 +11,27 @@ use crate::lsp::documents::Documents;
 use crate::lsp::request::Context;
 use crate::prove::Interrupt;
 
-pub fn in_document(cx: &Context, nested: bool) -> DocumentSymbolResponse {
+const DOCUMENT_KINDS: &str = "/textDocument/documentSymbol/symbolKind/valueSet";
+const WORKSPACE_KINDS: &str = "/workspace/symbol/symbolKind/valueSet";
+
+pub fn in_document(cx: &Context) -> DocumentSymbolResponse {
     let entries = navigation::outline(&cx.snapshot).into_iter();
-    if nested {
+    if cx.editor().has("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport") {
         DocumentSymbolResponse::Nested(entries.map(|entry| tree(cx, entry)).collect())
     } else {
-        DocumentSymbolResponse::Flat(entries.filter_map(|entry| flat(cx, entry)).collect())
+        DocumentSymbolResponse::Flat(entries.filter_map(|entry| flat(cx, DOCUMENT_KINDS, entry)).collect())
     }
 }
 
-pub fn in_workspace(documents: &Documents, query: &str, interrupt: &Interrupt) -> Vec<SymbolInformation> {
+pub fn in_workspace(documents: &Arc<Documents>, query: &str, interrupt: &Interrupt) -> Vec<SymbolInformation> {
     let mut found = Vec::new();
     for snapshot in documents.workspace.snapshots(interrupt) {
         let cx = Context::new(documents, snapshot);
-        found.extend(navigation::search_symbols(&cx.snapshot, query).into_iter().filter_map(|entry| flat(&cx, entry)));
+        found.extend(
+            navigation::search_symbols(&cx.snapshot, query)
+                .into_iter()
+                .filter_map(|entry| flat(&cx, WORKSPACE_KINDS, entry)),
+        );
     }
     found
 }
@@ -32,7 +41,7 @@ fn tree(cx: &Context, Entry { name, detail, kind, place, children }: Entry) -> D
     DocumentSymbol {
         name,
         detail: Some(detail),
-        kind: symbol_kind(kind),
+        kind: symbol_kind(cx, DOCUMENT_KINDS, kind),
         range,
         selection_range: Range::new(range.start, range.start),
         children: Some(children.into_iter().map(|child| tree(cx, child)).collect()),
@@ -41,12 +50,12 @@ fn tree(cx: &Context, Entry { name, detail, kind, place, children }: Entry) -> D
     }
 }
 
-fn flat(cx: &Context, Entry { name, detail, kind, place, .. }: Entry) -> Option<SymbolInformation> {
-    let (kind, location) = (symbol_kind(kind), cx.location(place)?);
+fn flat(cx: &Context, kinds: &str, Entry { name, detail, kind, place, .. }: Entry) -> Option<SymbolInformation> {
+    let (kind, location) = (symbol_kind(cx, kinds, kind), cx.location(place)?);
     Some(SymbolInformation { name, kind, location, container_name: Some(detail), tags: None, deprecated: None })
 }
 
-fn symbol_kind(kind: EntryKind) -> SymbolKind {
+fn symbol_kind(cx: &Context, kinds: &str, kind: EntryKind) -> SymbolKind {
     match kind {
         EntryKind::Directives => SymbolKind::NAMESPACE,
         EntryKind::Directive => SymbolKind::PROPERTY,
@@ -54,7 +63,7 @@ fn symbol_kind(kind: EntryKind) -> SymbolKind {
         EntryKind::Predicate => SymbolKind::FUNCTION,
         EntryKind::Rule => SymbolKind::METHOD,
         EntryKind::Examples => SymbolKind::ARRAY,
-        EntryKind::Type => SymbolKind::TYPE_PARAMETER,
+        EntryKind::Type => cx.editor().kind(kinds, SymbolKind::TYPE_PARAMETER, SymbolKind::INTERFACE),
         EntryKind::Constant => SymbolKind::CONSTANT,
     }
 }

@@ -28,8 +28,16 @@ function M.setup(opts)
     require("foil.import").run(call.args)
   end, { nargs = 1, complete = "file", desc = "Create a .foil file from a table, a database or another problem" })
 
+  local group = vim.api.nvim_create_augroup("foil", {})
+  vim.api.nvim_create_autocmd({ "BufReadPost", "BufNewFile" }, {
+    group = group,
+    -- By then the buffer has its file type.
+    callback = vim.schedule_wrap(function(event)
+      require("foil.server").adopt(event.buf)
+    end),
+  })
   vim.api.nvim_create_autocmd("FileType", {
-    group = vim.api.nvim_create_augroup("foil", {}),
+    group = group,
     pattern = "foil",
     callback = function(event)
       require("foil.server").start(event.buf)

@@ -46,15 +46,21 @@ local function float(text)
 end
 
 --- On the command line, a text of more than one line would raise a prompt that swallows the user's next key.
+---@param message string
+---@param level integer
+function M.display(message, level)
+  local text = "foil: " .. message
+  if text:find("\n") or vim.fn.strdisplaywidth(text) > vim.v.echospace then
+    float(message)
+  else
+    vim.notify(text, level)
+  end
+end
+
 ---@type lsp.Handler
 function M.show(_, params)
-  local text = "foil: " .. params.message
-  if text:find("\n") or vim.fn.strdisplaywidth(text) > vim.v.echospace then
-    float(params.message)
-  else
-    local levels = vim.log.levels
-    vim.notify(text, ({ levels.ERROR, levels.WARN })[params.type] or levels.INFO)
-  end
+  local levels = vim.log.levels
+  M.display(params.message, ({ levels.ERROR, levels.WARN })[params.type] or levels.INFO)
 end
 
 return M

@@ -1,5 +1,6 @@
 -- Starts the language server and sends it commands.
 
+local included = require("foil.included")
 local options = require("foil.options")
 
 local M = {}
@@ -48,12 +49,39 @@ local function execute_and_show(client, command, argument)
   end)
 end
 
+---@param client vim.lsp.Client
+---@param buffer integer
+local function attach(client, buffer)
+  vim.lsp.buf_attach_client(buffer, client.id)
+  vim.lsp.codelens.enable(options.current.lenses, { bufnr = buffer })
+  vim.lsp.inlay_hint.enable(options.current.inlay_hints, { bufnr = buffer })
+end
+
+--- The files of the problems that changed last.
+local last_files = {}
+
 ---@type lsp.Handler
 local function on_problems_changed(_, params, context)
   local client = vim.lsp.get_client_by_id(context.client_id)
-  if client then
-    require("foil.report").update(client, params.files)
+  if not client then
+    return
   end
+  require("foil.report").update(client, params.files)
+  -- Most changes leave the includes as they were.
+  if not vim.deep_equal(params.files, last_files) then
+    last_files = params.files
+    included.adopt(client, vim.api.nvim_list_bufs(), attach)
+  end
+end
+
+--- Takes up the buffers that were loaded before the server started.
+---@param client vim.lsp.Client
+local function adopt_all(client)
+  last_files = {}
+  for _, buffer in ipairs(vim.tbl_filter(included.is_likely, vim.api.nvim_list_bufs())) do
+    included.add_folder_of(client, buffer)
+  end
+  included.adopt(client, vim.api.nvim_list_bufs(), attach)
 end
 
 ---@param path string
@@ -69,21 +97,20 @@ local function config(path)
   vim.lsp.config("foil", {
     cmd = { path, "lsp" },
     commands = commands,
+    -- A request sends only its own buffer's waiting changes, but its answer rests on the included ones too.
+    flags = { debounce_text_changes = 0 },
     capabilities = { experimental = { foil = true } },
     handlers = {
       ["window/showMessage"] = require("foil.message").show,
+      ["textDocument/rename"] = require("foil.guard").rename,
+      ["workspace/applyEdit"] = require("foil.guard").apply_edit,
       ["foil/problemsChanged"] = on_problems_changed,
     },
   })
-  return vim.lsp.config.foil
-end
-
----@param client vim.lsp.Client
----@param buffer integer
-local function attach(client, buffer)
-  vim.lsp.buf_attach_client(buffer, client.id)
-  vim.lsp.codelens.enable(options.current.lenses, { bufnr = buffer })
-  vim.lsp.inlay_hint.enable(options.current.inlay_hints, { bufnr = buffer })
+  local merged = vim.deepcopy(vim.lsp.config.foil)
+  merged.on_init = vim.iter({ adopt_all, merged.on_init }):flatten():totable()
+  merged.on_attach = vim.iter({ included.add_folder_of, merged.on_attach }):flatten():totable()
+  return merged
 end
 
 --- One server holds every buffer, so that an unsaved include counts wherever it lies.
@@ -108,7 +135,7 @@ end
 ---@param buffer integer
 ---@return boolean
 local function is_problem(buffer)
-  return vim.bo[buffer].filetype == "foil" and vim.bo[buffer].buftype == "" and vim.api.nvim_buf_get_name(buffer) ~= ""
+  return vim.bo[buffer].filetype == "foil" and included.is_file(buffer)
 end
 
 ---@param buffer integer
@@ -121,6 +148,21 @@ function M.start(buffer)
     attach(client, buffer)
   else
     vim.notify_once("foil: " .. problem, vim.log.levels.ERROR)
+  end
+end
+
+--- Attaches a buffer that has just been read, if a problem includes it.
+---@param buffer integer
+function M.adopt(buffer)
+  if not included.is_file(buffer) then
+    return
+  end
+  vim.b[buffer].foil_adopted_by = nil
+  local client = vim.lsp.get_clients({ name = "foil" })[1]
+  if client then
+    included.adopt(client, { buffer }, attach)
+  elseif included.is_likely(buffer) then
+    shared_client()
   end
 end
 
@@ -140,7 +182,7 @@ end
 ---@param command string
 ---@param target? string
 function M.run(command, target)
-  if not is_problem(0) then
+  if not is_problem(0) and #vim.lsp.get_clients({ name = "foil", bufnr = 0 }) == 0 then
     return M.fail("Open a .foil file first, or name this buffer with :write NAME.foil")
   end
   local client = M.ready()

@@ -112,7 +112,8 @@ fn command_edits(rng: &mut Rng, snapshot: &Snapshot) -> Vec<(String, Edits)> {
     for (title, reply) in replies {
         all.push((title.into(), reply.unwrap_or_default().edits));
     }
-    all.push(("Rename".into(), rename(snapshot, at, "renamed").unwrap_or_default()));
+    let renaming = rename(snapshot, at, "renamed").into_iter().flatten().flat_map(|file| file.edits);
+    all.push(("Rename".into(), renaming.map(|(span, text)| (snapshot.place(span), text)).collect()));
     let formatting = format_edits(snapshot.document()).into_iter().map(|(span, text)| (snapshot.place(span), text));
     all.push(("Format".into(), formatting.collect()));
     let draft = Draft::new(Pred::new("k", 2), problem.data_fingerprint(), &learned_list(rng));
