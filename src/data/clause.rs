@@ -129,15 +129,17 @@ impl Goal {
         Goal { name, args: args.iter().map(|&term| Pattern::Ground(term)).collect() }
     }
 
-    /// Reads a pattern as a goal. A variable or a number becomes the argument of `call/1`.
+    /// Reads a pattern as a goal. A variable or a number becomes the argument of `call/1`, and `|` becomes `;`.
     pub fn from_pattern(pattern: &Pattern) -> Goal {
-        if let Pattern::Compound(name, args) = pattern {
-            return Goal { name: *name, args: args.to_vec() };
+        let mut goal = match (pattern, pattern.as_ground().and_then(Term::as_callable)) {
+            (Pattern::Compound(name, args), _) => Goal { name: *name, args: args.to_vec() },
+            (_, Some((name, args))) => Goal::ground(name, args),
+            _ => Goal { name: Term::atom("call"), args: vec![pattern.clone()] },
+        };
+        if goal.args.len() == 2 && goal.name.as_atom() == Some("|") {
+            goal.name = Term::atom(";");
         }
-        match pattern.as_ground().and_then(Term::as_callable) {
-            Some((name, args)) => Goal::ground(name, args),
-            None => Goal { name: Term::atom("call"), args: vec![pattern.clone()] },
-        }
+        goal
     }
 
     pub fn to_pattern(&self) -> Pattern {

@@ -25,6 +25,8 @@ static TABLES: LazyLock<[Mutex<Shard>; SHARDS]> = LazyLock::new(|| {
         let atom = ShortAtom::named(name).expect("known atoms are short");
         shards[atom.hash() as usize % SHARDS].get_mut().intern_short(name, atom);
     }
+    // This is `Term::QUOTED_NIL`, which no name finds.
+    VALUES.push(Value::Atom("[]"));
     shards
 });
 
@@ -48,6 +50,7 @@ pub(super) fn value(term: Term) -> Value<'static> {
     match VALUES.get(term.0 as usize) {
         Some(&value) => value,
         // A constant such as `Term::NIL` can be read before anything is interned.
+        None if term == Term::QUOTED_NIL => Value::Atom("[]"),
         None => Value::Atom(KNOWN_ATOMS[term.0 as usize]),
     }
 }

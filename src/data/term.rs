@@ -39,10 +39,16 @@ impl Term {
     pub const NOT: Term = Term(4);
     pub const EQUALS: Term = Term(5);
     pub const UNDERSCORE: Term = Term(6);
+    pub(super) const QUOTED_NIL: Term = Term(KNOWN_ATOMS.len() as u32);
 
     #[inline]
     pub fn atom(name: &str) -> Term {
         short_atoms::intern(name)
+    }
+
+    /// As [`Term::atom`], but `'[]'` is not the empty list, as in SWI-Prolog.
+    pub fn quoted_atom(name: &str) -> Term {
+        if name == "[]" { Term::QUOTED_NIL } else { Term::atom(name) }
     }
 
     pub fn int(value: i64) -> Term {
@@ -185,6 +191,9 @@ impl Ord for Term {
                     (left, right) = differing.map_or((f, g), |(&x, &y)| (x, y));
                     continue;
                 }
+                // The empty list comes before every atom.
+                (Value::Atom(_), Value::Atom(_)) if left == Term::NIL => Ordering::Less,
+                (Value::Atom(_), Value::Atom(_)) if right == Term::NIL => Ordering::Greater,
                 _ => a.compare_atomic(b),
             };
         }
@@ -204,9 +213,11 @@ impl Value<'_> {
     pub fn compare_atomic(self, other: Value) -> Ordering {
         match (self, other) {
             (Value::Int(x), Value::Int(y)) => x.cmp(&y),
-            (Value::Float(x), Value::Float(y)) => x.total_cmp(&y),
-            (Value::Float(x), Value::Int(y)) => x.total_cmp(&(y as f64)).then(Ordering::Less),
-            (Value::Int(x), Value::Float(y)) => (x as f64).total_cmp(&y).then(Ordering::Greater),
+            (Value::Float(x), Value::Float(y)) => nan_first(x).total_cmp(&nan_first(y)),
+            (Value::Float(x), Value::Int(y)) => {
+                nan_first(x).total_cmp(&(y as f64)).then_with(|| (x as i128).cmp(&y.into())).then(Ordering::Less)
+            }
+            (Value::Int(_), Value::Float(_)) => other.compare_atomic(self).reverse(),
             (Value::Atom(x), Value::Atom(y)) | (Value::Str(x), Value::Str(y)) => x.cmp(y),
             _ => self.rank().cmp(&other.rank()),
         }
@@ -220,6 +231,10 @@ impl Value<'_> {
             Value::Compound(..) => 3,
         }
     }
+}
+
+fn nan_first(value: f64) -> f64 {
+    if value.is_nan() { -f64::NAN } else { value }
 }
 
 impl<'b> PartialEq<Value<'b>> for Value<'_> {
@@ -256,6 +271,8 @@ mod tests {
     fn known_atoms_have_their_names() {
         let known = [Term::NIL, Term::CONS, Term::COMMA, Term::NECK, Term::NOT, Term::EQUALS, Term::UNDERSCORE];
         assert_eq!(known, KNOWN_ATOMS.map(Term::atom));
+        assert_eq!(Term::quoted_atom("[]").as_atom(), Some("[]"));
+        assert!(Term::NIL < Term::atom("") && Term::NIL < Term::quoted_atom("[]"));
     }
 
     #[test]

@@ -90,7 +90,9 @@ impl Fault {
             Fault::OutOfRange => "was given a value outside its range",
             Fault::Undefined => "has no result for these numbers, as in a division by zero",
             Fault::Overflow => "needs an integer of more than 64 bits",
-            Fault::UnsupportedFunction => "was given an arithmetic function that is not supported",
+            Fault::UnsupportedFunction => {
+                "was given an arithmetic function, or an infinite operand, that is not supported"
+            }
             Fault::Thrown => "raised an exception that nothing caught",
         }
     }

@@ -15,6 +15,7 @@ pub enum Token {
     #[regex(r"0'([^'\\\r\n]|''|\\[^\r\n])")]
     Integer,
     #[regex(r"[0-9]+(\.[0-9]+([eE][+-]?[0-9]+)?|[eE][+-]?[0-9]+)")]
+    #[regex(r"1\.0Inf|1\.5NaN")]
     Float,
     /// An atom such as `:-` or `=<`. None starts with `/*`.
     #[regex(r"[+\-*\\^<>=~:?@#&$][+\-*/\\^<>=~:.?@#&$]*|\.[+\-*/\\^<>=~:.?@#&$]+")]

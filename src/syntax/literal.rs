@@ -8,6 +8,8 @@ use crate::data::Term;
 pub(super) fn number(token: Token, text: &str, sign: i64) -> Option<Term> {
     match token {
         Token::Integer => i64::try_from(i128::from(sign) * i128::from(integer(text)?)).ok().map(Term::int),
+        Token::Float if text == "1.0Inf" => Some(Term::float(sign as f64 * f64::INFINITY)),
+        Token::Float if text == "1.5NaN" => Some(Term::float(f64::NAN)),
         Token::Float => {
             text.parse().ok().filter(|value: &f64| value.is_finite()).map(|value| Term::float(sign as f64 * value))
         }
@@ -29,7 +31,7 @@ fn integer(text: &str) -> Option<u64> {
 pub(super) fn quoted(token: &str) -> Option<Term> {
     let text = unquote(token)?;
     Some(match token.as_bytes()[0] {
-        b'\'' => Term::atom(&text),
+        b'\'' => Term::quoted_atom(&text),
         b'"' => Term::string(&text),
         _ => Term::list(&text.chars().map(|c| Term::int(c as i64)).collect::<Vec<_>>(), Term::NIL),
     })
@@ -39,7 +41,7 @@ pub(super) fn quoted(token: &str) -> Option<Term> {
 pub(super) fn curly_quoted(token: &str) -> Term {
     let mut inner = token.chars();
     let (opener, _) = (inner.next(), inner.next_back());
-    if matches!(opener, Some('‘' | '’')) { Term::atom(inner.as_str()) } else { Term::string(inner.as_str()) }
+    if matches!(opener, Some('‘' | '’')) { Term::quoted_atom(inner.as_str()) } else { Term::string(inner.as_str()) }
 }
 
 /// How many bytes after a backslash belong to its escape.

@@ -23,15 +23,18 @@ pub(super) fn infix(name: &str) -> Option<Infix> {
     let yfx = |priority| Infix { left: priority, ..xfx(priority) };
     Some(match name {
         ":-" | "-->" | "=>" => xfx(1200),
-        ";" | "|" => xfy(1100),
+        "|" => xfy(1105),
+        ";" => xfy(1100),
         "->" | "*->" => xfy(1050),
         "," => xfy(1000),
+        ":=" => xfx(800),
         "=" | "\\=" | "==" | "\\==" | "@<" | "@>" | "@=<" | "@>=" | "=.." | "is" | "=:=" | "=\\=" | "<" | ">"
-        | "=<" | ">=" | "=@=" | "\\=@=" | "as" => xfx(700),
-        "+" | "-" | "/\\" | "\\/" | "xor" => yfx(500),
-        "*" | "/" | "//" | "mod" | "rem" | "div" | "rdiv" | "<<" | ">>" => yfx(400),
+        | "=<" | ">=" | "=@=" | "\\=@=" | "as" | ":<" | ">:<" => xfx(700),
+        ":" => xfy(600),
+        "+" | "-" | "/\\" | "\\/" => yfx(500),
+        "*" | "/" | "//" | "mod" | "rem" | "div" | "rdiv" | "<<" | ">>" | "xor" => yfx(400),
         "**" => xfx(200),
-        "^" | ":" => xfy(200),
+        "^" => xfy(200),
         _ => return None,
     })
 }
@@ -41,9 +44,20 @@ pub(super) fn prefix(name: &str) -> Option<Prefix> {
     let fy = |priority| Prefix { priority, operand: priority };
     Some(match name {
         ":-" | "?-" => fx(1200),
-        "dynamic" | "discontiguous" | "initialization" | "multifile" | "table" | "meta_predicate" => fx(1150),
+        "dynamic"
+        | "discontiguous"
+        | "initialization"
+        | "multifile"
+        | "table"
+        | "meta_predicate"
+        | "module_transparent"
+        | "public"
+        | "thread_initialization"
+        | "thread_local"
+        | "volatile" => fx(1150),
         "\\+" => fy(900),
         "-" | "+" | "\\" | "#" | "?" => fy(200),
+        "$" => fx(1),
         _ => return None,
     })
 }

@@ -126,13 +126,15 @@ impl<'a> Parser<'a> {
         loop {
             let name = match self.token {
                 Token::Comma | Token::Bar if in_argument => break,
+                // After a head, this is far likelier to be meant as `:-`.
+                Token::Symbol if outer_depth == 0 && self.slice() == ":=" => break,
                 Token::Bar if self.at_next_statement() => break,
                 Token::Comma | Token::Bar | Token::Symbol | Token::Name => self.slice(),
                 _ => break,
             };
             let operator = operators::infix(name).filter(|op| op.priority <= max && priority <= op.left);
             let Some(operator) = operator.filter(|_| !self.at_next_directive()) else { break };
-            let (name, name_span) = (Term::atom(if name == "|" { ";" } else { name }), self.span);
+            let (name, name_span) = (Term::atom(name), self.span);
             self.advance();
             let right = self.term(operator.right, in_argument)?;
             left = Node {
@@ -207,10 +209,10 @@ impl<'a> Parser<'a> {
                 }
                 inner
             }
-            Token::OpenList => {
-                let kind = self.bracketed(Token::CloseList, Parser::list)?;
-                Node { span: span.to(self.previous), kind }
-            }
+            Token::OpenList => match self.bracketed(Token::CloseList, Parser::list)? {
+                NodeKind::Constant(empty) => self.atom_or_compound(empty, span.to(self.previous))?,
+                kind => Node { span: span.to(self.previous), kind },
+            },
             Token::OpenCurly => {
                 let args = self.bracketed(Token::CloseCurly, |parser| {
                     Ok(if parser.token == Token::CloseCurly { Vec::new() } else { vec![parser.term(TOP, false)?] })

@@ -59,13 +59,10 @@ impl Writer<'_> {
         };
         match term.value() {
             Value::Compound(name, args) => self.compound(name, &Goal::ground(name, args).args, max),
+            Value::Atom(name) if term == Term::NIL => self.out.push_str(name),
             Value::Atom(name) => self.atom(name),
             Value::Int(value) => self.out.push_str(&value.to_string()),
-            Value::Float(value) => {
-                // Prolog wants a fraction before an exponent.
-                let text = format!("{value:?}");
-                self.out.push_str(&if text.contains('.') { text } else { text.replacen('e', ".0e", 1) });
-            }
+            Value::Float(value) => self.out.push_str(&float(value)),
             Value::Str(text) => self.quoted(text, '"'),
         }
     }
@@ -94,16 +91,14 @@ impl Writer<'_> {
                 }
                 writer.operand(right, op.right);
             }),
-            ([operand], _, Some(op)) if op.priority >= 900 => self.bracketed(op.priority > max, |writer| {
-                writer.out.extend([text, " "]);
-                writer.operand(operand, op.operand);
-            }),
+            ([operand], _, Some(op)) if op.priority >= 900 && !is_plain_call(text, operand) => {
+                self.bracketed(op.priority > max, |writer| {
+                    writer.out.extend([text, " "]);
+                    writer.operand(operand, op.operand);
+                })
+            }
             _ => {
-                if name == Term::NIL {
-                    self.quoted(text, '\'')
-                } else {
-                    self.atom(text)
-                }
+                self.pattern(&Pattern::Ground(name), max);
                 self.bracketed(true, |writer| {
                     for (position, arg) in args.iter().enumerate() {
                         writer.out.push_str(if position > 0 { ", " } else { "" });
@@ -151,7 +146,7 @@ impl Writer<'_> {
         };
         // Prolog systems disagree about the rarer letters, so those are quoted.
         let is_portable = name.is_ascii() || name.chars().all(|c| c.is_lowercase() || c.is_ascii());
-        if name == "[]" || is_portable && tokens(name).next().is_some_and(is_plain) {
+        if is_portable && tokens(name).next().is_some_and(is_plain) {
             self.out.push_str(name);
         } else {
             self.quoted(name, '\'');
@@ -171,6 +166,30 @@ impl Writer<'_> {
         }
         self.out.push(quote);
     }
+}
+
+/// `public(A)` is a fact about `A`, where `table p/2` is a declaration.
+fn is_plain_call(name: &str, operand: &Pattern) -> bool {
+    let is_indicator = Goal::from_pattern(operand).name.as_atom() == Some("/");
+    name.starts_with(char::is_alphabetic) && !is_indicator
+}
+
+/// As SWI-Prolog writes it, since `atom_length/2` and its like see this text.
+fn float(value: f64) -> String {
+    if value.is_nan() {
+        return "1.5NaN".into();
+    }
+    if value.is_infinite() {
+        return format!("{:?}Inf", value.signum());
+    }
+    if value == 0.0 || (1e-4..1e15).contains(&value.abs()) {
+        return format!("{value:?}");
+    }
+    let scientific = format!("{value:e}");
+    let (digits, exponent) = scientific.split_once('e').unwrap_or_default();
+    let fraction = if digits.contains('.') { "" } else { ".0" };
+    let sign = if exponent.starts_with('-') { "" } else { "+" };
+    format!("{digits}{fraction}e{sign}{exponent}")
 }
 
 fn is_operator(name: &str) -> bool {

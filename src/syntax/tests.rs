@@ -10,7 +10,7 @@ fn parse(text: &str) -> Document {
 fn printing_reads_back_the_same() {
     for text in [
         "p(A, B) :- q(A, [1, 2.5|B]), \\+ r(A, _), A \\== B.",
-        "p('Ann', \"a\\n\", 'it\\'s', -3, 1.0e22, [], café, '名').",
+        "p('Ann', \"a\\n\", 'it\\'s', -3, 1.0e+22, [], café, '名').",
         "p(A) :- (A > 1 -> true ; A is -(1) - (2 - 3) * -4).",
         "p((a :- b), (a, b), -, (-) - (-), a/2, -(a)).",
         "p('[]'(a)) :- (table), ((*), a ; (-)).",

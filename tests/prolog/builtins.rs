@@ -1,6 +1,6 @@
 use fastrand::Rng;
 use foil::data::{Goal, Pattern, Pred, Term};
-use foil::prove::{Interrupt, Program, Stuck, builtins};
+use foil::prove::{Interrupt, Program, Stuck, builtins, is_builtin, is_unsupported};
 use itertools::Itertools;
 
 /// Each line is a body that may bind `X`.
@@ -48,7 +48,8 @@ fn every_builtin_is_compared_and_documented() {
     let (source, names) = queries();
     let program = Program::from_text(&source);
     let called = program.below(names.iter().map(|name| Pred::new(name, 1)));
-    let is_compared = |pred: &Pred| called.iter().any(|other| other.name == pred.name);
+    // A goal `a | b` is read as `a ; b`.
+    let is_compared = |pred: &Pred| *pred == Pred::new("|", 2) || called.iter().any(|other| other.name == pred.name);
     assert_eq!(builtins().into_iter().filter(|pred| !is_compared(pred)).collect_vec(), []);
     let manual = include_str!("../../docs/background.md").replace("\\|", "|");
     let is_documented = |pred: &Pred| manual.contains(&format!("`{}`", pred.name.as_atom().unwrap()));
@@ -95,4 +96,20 @@ fn random_programs_with_cuts_give_the_same_answers() {
     }
     // The optimiser would warn about, and move, tests that it can decide.
     compare(&format!(":- style_check(-no_effect).\n:- set_prolog_flag(optimise_unify, false).\n{source}"), &names);
+}
+
+#[test]
+#[ignore = "needs SWI-Prolog"]
+fn what_the_usual_libraries_export_is_run_or_refused() {
+    let exported = super::swipl(
+        "main :- forall(
+            (member(Name, [aggregate, apply, assoc, dif, error, lists, occurs, ordsets, pairs, random, solution_sequences, terms]),
+             use_module(library(Name)), absolute_file_name(library(Name), File, [file_type(prolog), access(read)]),
+             module_property(Module, file(File)), module_property(Module, exports(All)), member(P/N, All)),
+            format('~w ~w~n', [P, N])).",
+    );
+    let preds = exported.lines().map(|line| line.split_once(' ').unwrap());
+    let preds = preds.map(|(name, arity)| Pred::new(name, arity.parse().unwrap())).collect_vec();
+    assert!(preds.len() > 100);
+    assert_eq!(preds.into_iter().filter(|&pred| !is_builtin(pred) && !is_unsupported(pred)).sorted().collect_vec(), []);
 }

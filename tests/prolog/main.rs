@@ -1,7 +1,9 @@
 //! Compares the prover with real SWI-Prolog.
 
 mod builtins;
+mod operators;
 mod theories;
+mod variations;
 
 use std::io::Write;
 use std::process::Command;

@@ -22,6 +22,10 @@ pub(super) const NATIVES: Natives = &[
     ("=:=", 2, "++", |heap, args| Ok(compare(heap, args)?.is_some_and(Ordering::is_eq))),
     ("=\\=", 2, "++", |heap, args| Ok(!compare(heap, args)?.is_some_and(Ordering::is_eq))),
     ("succ", 2, "+? ?+", successor),
+    ("$natural", 1, "", |heap, args| match heap.integer(args.get(0))? {
+        0.. => Ok(true),
+        _ => Err(Fault::OutOfRange.into()),
+    }),
     ("$integer", 1, "", |heap, args| heap.integer(args.get(0)).map(|_| true)),
 ];
 
@@ -91,14 +95,21 @@ fn evaluate_tree(heap: &mut Heap, mut next: Cell) -> Run<Number> {
             View::Atomic(Value::Int(value)) => Int(value),
             View::Atomic(Value::Float(value)) => Float(value),
             View::Atomic(Value::Atom(name)) => constant(name)?,
+            View::Atomic(Value::Str(text)) => character(text)?,
+            View::Compound(Term::CONS, _) => match heap.items(next)?[..] {
+                [item] => match heap.view(item) {
+                    View::Atomic(Value::Atom(text)) => character(text)?,
+                    _ => Int(heap.integer(item)?),
+                },
+                _ => return Err(Fault::NotANumber.into()),
+            },
             View::Compound(name, args) if args.len() <= 2 => {
                 heap.budget.spend(1)?;
-                let is_singleton =
-                    name == Term::CONS && heap.resolve(args.get(args.len() - 1)) == Cell::Term(Term::NIL);
-                open.extend((!is_singleton).then_some((name, args, None)));
+                open.push((name, args, None));
                 next = args.get(0);
                 continue;
             }
+            View::Compound(name, _) => return Err(unknown_function(name.as_atom().unwrap_or_default()).into()),
             _ => return Err(Fault::NotANumber.into()),
         };
         loop {
@@ -115,6 +126,11 @@ fn evaluate_tree(heap: &mut Heap, mut next: Cell) -> Run<Number> {
             };
         }
     }
+}
+
+/// `"a"` and `[a]` stand for the character's code.
+fn character(text: &str) -> Result<Number, Fault> {
+    text.parse::<char>().map(|char| Int(char as i64)).map_err(|_| Fault::NotANumber)
 }
 
 fn constant(name: &str) -> Result<Number, Fault> {
@@ -135,17 +151,23 @@ fn int(value: Option<i64>) -> Result<Number, Fault> {
     value.map(Int).ok_or(Fault::Overflow)
 }
 
-/// An infinite result is an error unless an operand was infinite.
+/// An infinite result is an error. Versions of SWI-Prolog disagree about infinite operands, so those are refused.
 fn float(value: f64, operands: [f64; 2]) -> Result<Number, Fault> {
-    let is_new = value.is_nan() || value.is_infinite() && operands.iter().all(|operand| operand.is_finite());
-    if is_new { Err(Fault::Undefined) } else { Ok(Float(value)) }
+    if !operands.iter().all(|operand| operand.is_finite()) {
+        return Err(Fault::UnsupportedFunction);
+    }
+    if value.is_finite() { Ok(Float(value)) } else { Err(Fault::Undefined) }
 }
 
 fn unary(name: &str, number: Number) -> Result<Number, Fault> {
     let x = number.float();
     let whole = |value: f64| int((value.abs() < i64::MAX as f64).then_some(value as i64));
     let value = match (name, number) {
-        ("+", _) | ("integer" | "round" | "truncate" | "floor" | "ceiling", Int(_)) => return Ok(number),
+        ("+" | "eval", _) => return Ok(number),
+        ("integer" | "round" | "truncate" | "floor" | "ceiling" | "ceil" | "float_integer_part", Int(_)) => {
+            return Ok(number);
+        }
+        ("float_fractional_part", Int(_)) => return Ok(Int(0)),
         ("-", Int(n)) => return int(n.checked_neg()),
         ("abs", Int(n)) => return int(n.checked_abs()),
         ("sign", Int(n)) => return Ok(Int(n.signum())),
@@ -155,13 +177,14 @@ fn unary(name: &str, number: Number) -> Result<Number, Fault> {
         ("integer" | "round", _) => return whole(x.round()),
         ("truncate", _) => return whole(x.trunc()),
         ("floor", _) => return whole(x.floor()),
-        ("ceiling", _) => return whole(x.ceil()),
-        ("-", _) => -x,
-        ("abs", _) => x.abs(),
+        ("ceiling" | "ceil", _) => return whole(x.ceil()),
+        ("-", _) => return Ok(Float(if x.is_nan() { x } else { -x })),
+        ("abs", _) => return Ok(Float(x.abs())),
         ("sign", _) if x != 0.0 => x.signum(),
-        ("sign" | "float", _) => x,
+        ("sign", _) => 0.0,
+        ("float", _) => x,
         ("float_integer_part", _) => x.trunc(),
-        ("float_fractional_part", _) => x.fract(),
+        ("float_fractional_part", _) => x.fract().copysign(x),
         ("sqrt", _) => x.sqrt(),
         ("exp", _) => x.exp(),
         ("log", _) => x.ln(),
@@ -176,10 +199,7 @@ fn unary(name: &str, number: Number) -> Result<Number, Fault> {
         ("sinh", _) => x.sinh(),
         ("cosh", _) => x.cosh(),
         ("tanh", _) => x.tanh(),
-        ("random" | "rational" | "rationalize" | "popcount" | "lgamma" | "erf", _) => {
-            return Err(Fault::UnsupportedFunction);
-        }
-        _ => return Err(Fault::NotANumber),
+        _ => return Err(unknown_function(name)),
     };
     float(value, [x, x])
 }
@@ -192,8 +212,12 @@ fn binary(name: &str, left: Number, right: Number) -> Result<Number, Fault> {
     }
     let (x, y) = (left.float(), right.float());
     let value = match name {
-        "max" => return Ok(if x > y || x == y && matches!(left, Float(_)) { left } else { right }),
-        "min" => return Ok(if x < y || x == y && matches!(left, Float(_)) { left } else { right }),
+        "max" | "min" if x.is_nan() || y.is_nan() => return Ok(Float(f64::NAN)),
+        "max" | "min" if x.total_cmp(&y).is_eq() => x,
+        "max" => return Ok(if x.total_cmp(&y).is_gt() { left } else { right }),
+        "min" => return Ok(if x.total_cmp(&y).is_lt() { left } else { right }),
+        "**" | "^" if y == 0.0 || matches!(left, Int(1)) => return Ok(Int(1)),
+        "**" | "^" if y > 0.0 && matches!(left, Int(0)) => return Ok(Int(0)),
         "+" => x + y,
         "-" => x - y,
         "*" => x * y,
@@ -201,18 +225,26 @@ fn binary(name: &str, left: Number, right: Number) -> Result<Number, Fault> {
         "**" | "^" => x.powf(y),
         "atan2" | "atan" => x.atan2(y),
         "log" => y.ln() / x.ln(),
-        "copysign" => x.copysign(y),
-        "rdiv" | "lcm" => return Err(Fault::UnsupportedFunction),
+        "copysign" if x.is_sign_negative() == y.is_sign_negative() => return Ok(left),
+        "copysign" => return unary("-", left),
         _ if on_integers(name, 1, 1).is_some() => return Err(Fault::NotAnInteger),
-        _ => return Err(Fault::NotANumber),
+        _ => return Err(unknown_function(name)),
     };
     float(value, [x, y])
+}
+
+/// One that SWI-Prolog has is refused, since `catch/3` must not take it for a mistake.
+fn unknown_function(name: &str) -> Fault {
+    const REFUSED: &str = "acosh asinh atanh cmpr denominator erf erfc getbit lcm lgamma lsb maxr minr nexttoward \
+        numerator popcount powm random rational rationalize rdiv roundtoward";
+    if REFUSED.split(' ').any(|refused| refused == name) { Fault::UnsupportedFunction } else { Fault::NotANumber }
 }
 
 /// `None` where the result is a float.
 fn on_integers(name: &str, x: i64, y: i64) -> Option<Result<Number, Fault>> {
     let floored = || x.checked_rem(y).map(|rest| if rest != 0 && (rest < 0) != (y < 0) { rest + y } else { rest });
     let shifted = |by: i64| match by {
+        _ if by == i64::MIN => None,
         ..0 => Some(x >> by.unsigned_abs().min(63)),
         _ => (i128::from(x) << by.min(64)).try_into().ok(),
     };

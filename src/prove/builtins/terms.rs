@@ -20,18 +20,14 @@ pub(super) const NATIVES: Natives = &[
     ("=", 2, "@? ?@", |heap, args| heap.unify(args.get(0), args.get(1))),
     ("var", 1, "@", is!(View::Var(_))),
     ("nonvar", 1, "@", is!(View::Atomic(_) | View::Compound(..))),
-    // The empty list is no atom in SWI-Prolog.
-    ("atom", 1, "@", is!(View::Atomic(Value::Atom(name)) if name != "[]")),
+    ("atom", 1, "@", is_atom),
     ("string", 1, "@", is!(View::Atomic(Value::Str(_)))),
     ("integer", 1, "@", is!(View::Atomic(Value::Int(_)))),
     ("float", 1, "@", is!(View::Atomic(Value::Float(_)))),
     ("number", 1, "@", is!(View::Atomic(Value::Int(_) | Value::Float(_)))),
     ("atomic", 1, "@", is!(View::Atomic(_))),
     ("compound", 1, "@", is!(View::Compound(..))),
-    ("callable", 1, "@", |heap, args| match heap.view(args.get(0)) {
-        View::Atomic(Value::Atom(name)) => Ok(name != "[]"),
-        view => Ok(matches!(view, View::Compound(..))),
-    }),
+    ("callable", 1, "@", |heap, args| Ok(is_atom(heap, args)? || matches!(heap.view(args.get(0)), View::Compound(..)))),
     ("is_list", 1, "@", |heap, args| Ok(heap.unlist(args.get(0))?.1 == Cell::Term(Term::NIL))),
     ("ground", 1, "@", |heap, args| Ok(heap.freeze_with_variables(args.iter())?.1.is_empty())),
     ("==", 2, "@@", identical),
@@ -40,10 +36,7 @@ pub(super) const NATIVES: Natives = &[
     ("@>", 2, "@@", |heap, args| Ok(compare(heap, args.get(0), args.get(1))?.is_gt())),
     ("@=<", 2, "@@", |heap, args| Ok(compare(heap, args.get(0), args.get(1))?.is_le())),
     ("@>=", 2, "@@", |heap, args| Ok(compare(heap, args.get(0), args.get(1))?.is_ge())),
-    ("compare", 3, "?@@", |heap, args| {
-        let symbol = ["<", "=", ">"][(compare(heap, args.get(1), args.get(2))? as isize + 1) as usize];
-        heap.unify(args.get(0), Cell::Term(Term::atom(symbol)))
-    }),
+    ("compare", 3, "?@@", order),
     ("=@=", 2, "@@", |heap, args| {
         Ok(heap.freeze_canonical(once(args.get(0)))? == heap.freeze_canonical(once(args.get(1)))?)
     }),
@@ -69,11 +62,11 @@ pub(super) const NATIVES: Natives = &[
         heap.unify(args.get(0), ball)
     }),
     ("$unsupported", 0, "", |_, _| Err(Halt::Unsupported)),
-    ("$skip_list", 3, "", |heap, args| match heap.unlist(args.get(0))? {
-        (items, tail @ (Cell::Var(_) | Cell::Term(Term::NIL))) => {
-            Ok(heap.unify(args.get(1), Cell::int(items.len() as i64))? && heap.unify(args.get(2), tail)?)
-        }
-        _ => Err(Fault::NotAList.into()),
+    ("$out_of_range", 0, "", |_, _| Err(Fault::OutOfRange.into())),
+    ("$list", 1, "", |heap, args| heap.items(args.get(0)).map(|_| true)),
+    ("$skip_list", 3, "", |heap, args| {
+        let (items, tail) = open_list(heap, args.get(0))?;
+        Ok(heap.unify(args.get(1), Cell::int(items.len() as i64))? && heap.unify(args.get(2), tail)?)
     }),
     ("$open_bag", 1, "", |heap, args| {
         heap.bags.push(Vec::new());
@@ -97,10 +90,36 @@ pub(super) fn unify_list(heap: &mut Heap, cell: Cell, items: impl DoubleEndedIte
     heap.unify(cell, list)
 }
 
+/// The empty list is no atom in SWI-Prolog.
+fn is_atom(heap: &mut Heap, args: Args) -> Run {
+    Ok(matches!(heap.resolve(args.get(0)), Cell::Term(term) if term != Term::NIL && term.as_atom().is_some()))
+}
+
 fn identical(heap: &mut Heap, args: Args) -> Run {
     match (heap.resolve(args.get(0)), heap.resolve(args.get(1))) {
         (Cell::Term(a), Cell::Term(b)) => Ok(a == b),
         (a, b) => Ok(compare(heap, a, b)?.is_eq()),
+    }
+}
+
+/// `compare(Order, Left, Right)`.
+fn order(heap: &mut Heap, args: Args) -> Run {
+    if !matches!(heap.view(args.get(0)), View::Var(_) | View::Atomic(Value::Atom("<" | "=" | ">"))) {
+        return Err(Fault::OutOfRange.into());
+    }
+    let symbol = match compare(heap, args.get(1), args.get(2))? {
+        Ordering::Less => "<",
+        Ordering::Equal => "=",
+        Ordering::Greater => ">",
+    };
+    heap.unify(args.get(0), Cell::Term(Term::atom(symbol)))
+}
+
+/// The known items of what must be a list or a partial one, and its tail.
+fn open_list(heap: &mut Heap, list: Cell) -> Run<(Vec<Cell>, Cell)> {
+    match heap.unlist(list)? {
+        (items, tail @ (Cell::Var(_) | Cell::Term(Term::NIL))) => Ok((items, tail)),
+        _ => Err(Fault::NotAList.into()),
     }
 }
 
@@ -171,6 +190,7 @@ fn functor(heap: &mut Heap, args: Args) -> Run {
 }
 
 fn univ(heap: &mut Heap, args: Args) -> Run {
+    open_list(heap, args.get(1))?;
     match heap.view(args.get(0)) {
         View::Compound(name, parts) => {
             heap.budget.spend(parts.len())?;
