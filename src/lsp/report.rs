@@ -17,11 +17,16 @@ impl Server {
         let work = move |cx: &Context| match workbench::chosen(&cx.snapshot, target) {
             Ok(targets) => {
                 let report = with_subject(cx, &targets, |subject| Report::new(subject, &cx.snapshot.interrupt));
-                Some(Ok(encode(&report.ok()?)))
+                Some(Ok((encode(&report.ok()?), cx.snapshot.clone())))
             }
             Err(why) => Some(Err(why)),
         };
-        Ok(self.or_tell(lsp_types::MessageType::ERROR, self.answer(uri, work).await?).await)
+        let made = self.or_tell(lsp_types::MessageType::ERROR, self.answer(uri, work).await?).await;
+        let Some((mut report, read)) = made else { return Ok(None) };
+        // A report takes a while, and an editor follows changes only once it has one on show.
+        let is_current = self.answer(uri, move |cx| Some(cx.snapshot.is_same(&read))).await?;
+        report["outdated"] = (is_current != Some(true)).into();
+        Ok(Some(report))
     }
 
     /// Brings a report that is on show up to date. Its file may be half typed, or closed by now.

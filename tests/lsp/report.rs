@@ -44,6 +44,20 @@ fn an_update_has_the_new_lines_even_while_a_statement_is_half_typed() {
 }
 
 #[test]
+fn a_report_says_whether_its_file_changed_while_it_was_being_made() {
+    let mut client = with_plugin();
+    client.open(FILE, FAMILY);
+    let params = json!({"command": "foil.report", "arguments": [{"uri": client.uri(FILE)}]});
+    assert_eq!(client.request("workspace/executeCommand", params.clone())["outdated"], false);
+
+    // Its search trace runs until this time limit.
+    client.open(FILE, &endless().replace("time_limit, 100000", "time_limit, 3"));
+    let id = client.ask("workspace/executeCommand", params);
+    client.edit(FILE, 0..0, "\n");
+    assert_eq!(client.response(id)["result"]["outdated"], true);
+}
+
+#[test]
 fn an_update_reads_a_file_that_has_been_closed() {
     let mut client = with_plugin();
     assert_eq!(updated(&mut client), Value::Null);

@@ -68,6 +68,10 @@ function Editor:text()
   return table.concat(self:lua("return vim.api.nvim_buf_get_lines(0, 0, -1, true)"), "\n")
 end
 
+function Editor:line()
+  return self:lua("return vim.api.nvim_get_current_line()")
+end
+
 function Editor:file(name)
   return table.concat(vim.fn.readfile(self.folder .. "/" .. name), "\n")
 end

@@ -13,6 +13,8 @@ export interface Subject {
 
 export interface Report {
   html: string;
+  /** Whether the file changed while it was being made. */
+  outdated?: boolean;
 }
 
 /** What the page posts when one of its source links is clicked. */
@@ -73,6 +75,7 @@ class Panel {
     this.pending?.cancel();
     this.show(report);
     this.view.reveal();
+    if (report.outdated) this.update();
   }
 
   update(): void {

@@ -11,6 +11,7 @@ local M = {}
 ---@class foil.Report
 ---@field text string
 ---@field links foil.Link[]
+---@field outdated? boolean Whether the file changed while it was being made.
 
 ---@class foil.View
 ---@field client vim.lsp.Client
@@ -44,6 +45,7 @@ local function open(name)
   vim.bo[buffer].buftype = "nofile"
   vim.bo[buffer].bufhidden = "wipe"
   vim.bo[buffer].swapfile = false
+  vim.bo[buffer].undolevels = -1
   local window = vim.fn.win_findbuf(buffer)[1]
   if window then
     vim.api.nvim_set_current_win(window)
@@ -116,6 +118,9 @@ function M.show(client, subject, report)
   local view = { client = client, subject = subject, links = {} }
   views[buffer] = view
   fill(buffer, report)
+  if report.outdated then
+    update(buffer)
+  end
 
   vim.api.nvim_create_autocmd("BufUnload", {
     buffer = buffer,

@@ -107,7 +107,7 @@ local function config(path)
       ["foil/problemsChanged"] = on_problems_changed,
     },
   })
-  local merged = vim.deepcopy(vim.lsp.config.foil)
+  local merged = vim.deepcopy(assert(vim.lsp.config.foil, "it has just been set"))
   merged.on_init = vim.iter({ adopt_all, merged.on_init }):flatten():totable()
   merged.on_attach = vim.iter({ included.add_folder_of, merged.on_attach }):flatten():totable()
   return merged
