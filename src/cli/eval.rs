@@ -106,6 +106,9 @@ impl Eval {
         let program = other.as_ref().map_or(&*loaded.program, |other| &other.program);
         let Some(path) = &self.test else {
             let Some(other) = &other else { return Ok(program.clone()) };
+            if let Some(path) = data.filter(|_| other.rows.is_some() && !has_examples(program.problem())) {
+                return Err(Failure::file("test on", path, "none of its rows has a value in the target column"));
+            }
             let examples = if has_examples(program.problem()) { program } else { &loaded.program };
             return Ok(with_held_out(&other.program, examples.problem()));
         };

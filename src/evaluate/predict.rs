@@ -8,7 +8,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use crate::data::{Clause, Goal, OrderedSet, Pattern, Pred, Relation, Term};
-use crate::learn::Bias;
+use crate::learn::{Bias, Examples};
 use crate::problem::{Mode, Problem, Sign};
 use crate::prove::{Interrupt, Interruption, Program, Stuck};
 
@@ -76,7 +76,18 @@ impl<'a> Predictor<'a> {
         let covered = self.applied.covered(target, &candidates, self.interrupt)?;
         self.interrupt.check()?;
         let rows = Relation::from_rows(target.arity, covered.proved.ones().map(|row| candidates.row(row)).sorted());
+        let rows = self.first_answers(target, rows)?;
         Ok(Derived { rows, incomplete: incomplete.or(covered.stuck.map(|(_, stuck)| stuck)) })
+    }
+
+    /// A subject has one class, though a later rule may prove another.
+    fn first_answers(&self, target: Pred, rows: Relation) -> Result<Relation, Interruption> {
+        let class_places = Examples::listed(self.trained, target, self.interrupt)?.class_places;
+        if class_places.is_empty() {
+            return Ok(rows);
+        }
+        let decisions = self.applied.decide(target, &rows, &class_places, self.interrupt)?;
+        Ok(Relation::from_rows(target.arity, decisions.right.theory.proved.ones().map(|row| rows.row(row))))
     }
 
     /// The values that the modes allow in one argument.

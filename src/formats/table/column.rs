@@ -169,7 +169,12 @@ impl Values {
         let Form::Number(style) = &self.column.reading.form else { return None };
         let second_currency = style.ornaments.matches(CURRENCIES).nth(1);
         let sign = second_currency.or(style.ornaments.matches('%').next())?;
-        let code = self.cells.texts.iter().position(|text| text.contains(sign))?;
+        let numbers = || self.terms.iter().positions(Option::is_some);
+        let has_sign = |&code: &usize| self.cells.texts[code].contains(sign);
+        if numbers().all(|code| has_sign(&code)) {
+            return None;
+        }
+        let code = numbers().find(has_sign)?;
         let (text, header) = (&self.cells.texts[code], &self.cells.header);
         Some((code, format!("`{text}` in column `{header}` counts as if it had no `{sign}`, which other rows lack")))
     }

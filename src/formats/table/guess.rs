@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::cells::{Cells, MISSING_MARKS, is_digits, is_missing};
 use super::column::{Hints, names_an_identifier};
-use super::numbers::has_digit;
+use super::numbers::{has_digit, is_quantity};
 use super::reading::{boolean_spelling, word};
 use crate::data::Term;
 use crate::problem::{Booleans, ColumnKind, Form, Notation, NumberStyle, Reading};
@@ -14,12 +14,14 @@ const DASHES: [&str; 4] = ["-", "–", "—", "."];
 
 /// `notation` is that of the whole table.
 pub(super) fn reading(cells: &Cells, notation: Option<Notation>, hints: Hints) -> Reading {
-    let (style, is_number) = number_style(cells, notation);
+    let texts = cells.texts.iter().map(|text| text.trim()).collect_vec();
+    let (mut style, is_number) = number_style(&texts, notation);
     let is_numeric = match hints.kind {
         Some(kind) => kind == ColumnKind::Number,
         None => holds_numbers(cells, &is_number),
     };
     if is_numeric {
+        note_spellings(&mut style, &texts, &is_number);
         return of_numbers(style);
     }
     let has_na = is_of_abbreviations(cells);
@@ -40,32 +42,34 @@ fn is_blank(text: &str) -> bool {
     is_missing(text) || DASHES.contains(&text)
 }
 
-/// How the column's numbers are written, and which of its texts are numbers.
-fn number_style(cells: &Cells, notation: Option<Notation>) -> (NumberStyle, Vec<bool>) {
-    let texts = cells.texts.iter().map(|text| text.trim()).collect_vec();
-    let mut style = NumberStyle { notation, unit: shared_unit(&texts).into(), ..NumberStyle::default() };
+/// The column's unit and notation, and which of its texts are numbers.
+fn number_style(texts: &[&str], notation: Option<Notation>) -> (NumberStyle, Vec<bool>) {
+    let mut style = NumberStyle { notation, unit: shared_unit(texts).into(), ..NumberStyle::default() };
     let numbers_in = |notation| texts.iter().map(|text| style.value(text, notation).is_some()).collect_vec();
-    let mut notation = notation.unwrap_or(Notation::Point);
+    let notation = notation.unwrap_or(Notation::Point);
     let mut is_number = numbers_in(notation);
 
     // A column pasted from elsewhere may have the other decimal mark throughout.
     let has_strays = texts.iter().zip(&is_number).any(|(text, is_number)| !is_number && !is_blank(text));
     if has_strays && texts.iter().all(|text| is_blank(text) || style.value(text, notation.other()).is_some()) {
-        notation = notation.other();
-        is_number = numbers_in(notation);
-        style.notation = Some(notation);
+        is_number = numbers_in(notation.other());
+        style.notation = Some(notation.other());
     }
+    (style, is_number)
+}
 
-    for (text, &is_number) in texts.iter().zip(&is_number) {
+/// Fills in the style's ornaments and strays.
+fn note_spellings(style: &mut NumberStyle, texts: &[&str], is_number: &[bool]) {
+    let notation = style.notation.unwrap_or(Notation::Point);
+    for (text, &is_number) in texts.iter().zip(is_number) {
         if is_number {
             let number = text.strip_suffix(&style.unit).unwrap_or(text).trim();
             note_ornaments(number, notation, &mut style.ornaments);
-        } else if has_digit(text) {
+        } else if is_quantity(text) {
             style.strays.push((*text).into());
         }
     }
     style.strays.sort();
-    (style, is_number)
 }
 
 /// Of minus signs, only one that comes last is an ornament.
@@ -79,9 +83,9 @@ fn note_ornaments(number: &str, notation: Notation, ornaments: &mut String) {
     }
 }
 
-/// What every text ends in, as in `12 kg`.
+/// What every text with a digit ends in, as in `12 kg`.
 fn shared_unit<'a>(texts: &[&'a str]) -> &'a str {
-    let present = || texts.iter().filter(|text| !is_blank(text));
+    let present = || texts.iter().filter(|text| has_digit(text) && !is_missing(text));
     let unit = match present().next() {
         Some(first) if first.ends_with('%') => "%",
         Some(first) if present().nth(2).is_some() => first.rsplit_once(' ').map_or("", |(_, unit)| unit),

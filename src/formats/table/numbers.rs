@@ -11,6 +11,11 @@ pub(super) fn has_digit(text: &str) -> bool {
     text.contains(|c: char| c.is_ascii_digit() || ('０'..='９').contains(&c))
 }
 
+/// Whether the text stands for some number, even if not one that we can read.
+pub(super) fn is_quantity(text: &str) -> bool {
+    has_digit(text) || text.contains('∞') || text.parse().is_ok_and(f64::is_infinite)
+}
+
 impl Notation {
     pub(super) fn reads_any(text: &str) -> bool {
         Notation::Point.read(text).or_else(|| Notation::Comma.read(text)).is_some()

@@ -1,7 +1,7 @@
 //! Applies a column's reading to one cell. Training rows and new rows both come through here.
 
 use super::cells::{is_digits, normalised};
-use super::numbers::{CURRENCIES, has_digit};
+use super::numbers::{CURRENCIES, is_quantity};
 use crate::data::Term;
 use crate::formats::statements::constant;
 use crate::problem::{Booleans, Form, Notation, NumberStyle, Reading};
@@ -101,7 +101,7 @@ impl NumberStyle {
     }
 
     fn read(&self, text: &str) -> Cell {
-        if !has_digit(text) || self.strays.binary_search_by(|stray| stray.as_str().cmp(text)).is_ok() {
+        if !is_quantity(text) || self.strays.binary_search_by(|stray| stray.as_str().cmp(text)).is_ok() {
             return Cell::unread(Doubt::NotANumber);
         }
         if self.has_other_sign(text) {

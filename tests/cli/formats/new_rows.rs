@@ -54,6 +54,7 @@ fn a_number_in_another_unit_gets_no_prediction() {
         (["5", "1", "0"], "£7", "7%"),
         (["5%", "1%", "0%"], "7 %", "7 kg"),
         (["5", "1", "0"], "7e0", "1.2.3"),
+        (["5", "1", "0"], "+7", "Inf"),
     ] {
         let run = trained("", ABOVE_TWO, &column(&training)).predicts(&format!("x\n{other}\n{same}\n"), &["", "yes"]);
         run.gives(0, &format!("`{other}` in column `x` is not a number written like")).gives(0, "new.csv:2:1");
@@ -69,6 +70,14 @@ fn missing_marks_are_silent_and_other_words_are_named() {
     let has_none = "ok(A) :- \\+ x(A, _).";
     trained("", has_none, &column(&["red", "green"])).predicts("x\nNA\nred\n", &["yes", "no"]);
     trained("", has_none, &column(&["EU", "APAC"])).predicts("x\nNA\n?\n", &["no", "yes"]);
+}
+
+#[test]
+fn a_word_among_training_numbers_leaves_them_their_unit() {
+    let training = column(&["9 kg", "1 kg", "0 kg", "7 kg", "3 kg", "4 kg", "unknown"]);
+    trained("", ABOVE_TWO, &training).predicts("x\n8 kg\nunknown\n", &["yes", "no"]);
+    let mixed = trained("", "", &column(&["50%", "0.2", "0.1"]));
+    mixed.foil("check p.foil").gives(0, "`50%` in column `x` counts as if it had no `%`");
 }
 
 #[test]
@@ -152,6 +161,8 @@ fn held_out_rows_are_read_the_same_way() {
     let run = sandbox.foil("eval p.foil --test test.csv --json");
     let figures = &run.gives(0, "`unsure` in column `ok`").json()["targets"][0]["sets"][1]["theory"];
     assert_eq!(figures["accuracy"], 1.0, "{run:?}");
+    sandbox.write("test.csv", "x\n9\n");
+    sandbox.foil("eval p.foil --data test.csv").gives(1, "none of its rows has a value in the target column");
 }
 
 #[test]

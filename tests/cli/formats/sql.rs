@@ -172,7 +172,9 @@ fn ordered_classes(database: Database) {
         ("kind(A, ball) :- shape(A, round).", "a|ball b|ball c|mat d|block e|block"),
         ("kind(A, ball) :- shape(A, round), !.  kind(A, _) :- torn(A), !, fail.", "a|ball b|ball c|mat e|block"),
     ] {
-        let sql = Sandbox::new(format!("{problem}{own}\n{learned}\n")).foil("convert p.foil --to sql");
+        let sandbox = Sandbox::new(format!("{problem}{own}\n{learned}\n"));
+        same_atoms(database, &sandbox, "p.foil", "", "kind");
+        let sql = sandbox.foil("convert p.foil --to sql");
         assert_eq!(database(&sql.gives(0, "").out, "SELECT * FROM kind ORDER BY 1").join(" "), expected, "{sql:?}");
     }
     let rules = "y(A, big) :- x(A, N), N > 5, !.  y(A, odd) :- x(A, N), N mod 2 =:= 1.\n\

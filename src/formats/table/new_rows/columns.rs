@@ -8,6 +8,7 @@ use crate::formats::names::loosely;
 use crate::formats::statements::{listing, plain};
 use crate::formats::table::Cells;
 use crate::formats::table::cells::normalised;
+use crate::formats::table::numbers::CURRENCIES;
 use crate::formats::table::reading::{Cell, Doubt, word};
 use crate::problem::{Column, ColumnKind, Form, Notation, Schema};
 
@@ -74,20 +75,15 @@ impl Doubt {
         matches!(self, Doubt::Unreadable | Doubt::Ambiguous)
     }
 
-    /// What is wrong with a cell of the column, and what comes of it, as the end of a sentence.
+    /// What is wrong with a cell of the column, as the end of a sentence.
     pub(super) fn explain(self, column: &Column, value: Option<Term>) -> String {
         let value = value.map(plain).unwrap_or_default();
         match self {
             Doubt::NotANumber => "is not a number, so it counts as missing".into(),
-            Doubt::Unreadable => format!(
-                "is not a number written like those of the training rows{}, so the row gets no prediction",
-                example(column)
-            ),
-            Doubt::Ambiguous => {
-                "has one reading with a decimal point and another with a decimal comma, so the row gets \
-                 no prediction; give `table_file` the option `decimal('.')` or `decimal(',')`"
-                    .into()
-            }
+            Doubt::Unreadable => format!("is not a number written like those of the training rows{}", example(column)),
+            Doubt::Ambiguous => "has one reading with a decimal point and another with a decimal comma, and no \
+                 `decimal` option chooses"
+                .into(),
             Doubt::OtherDecimalMark => format!("lacks the decimal mark of the training rows, and is read as {value}"),
             Doubt::NoPercentSign => format!("lacks the per cent sign of the training rows, and is read as {value}%"),
             Doubt::UnseenCategory => {
@@ -101,6 +97,6 @@ impl Doubt {
 fn example(column: &Column) -> String {
     let Form::Number(style) = &column.reading.form else { return String::new() };
     let mark = style.notation.unwrap_or(Notation::Point).mark();
-    let currency: String = style.ornaments.matches(crate::formats::table::numbers::CURRENCIES).take(1).collect();
+    let currency: String = style.ornaments.matches(CURRENCIES).take(1).collect();
     format!(", as in `{}`", format!("{currency}1234{mark}5 {}", style.unit).trim_end())
 }

@@ -38,34 +38,17 @@ impl Rows {
 
         let headers = || given.columns.iter().map(|cells| cells.header.as_str());
         let mut absent = Vec::new();
-        let mut unpredictable = given.non_rows.to_vec();
+        let mut left_out = given.non_rows.to_vec();
         for (at, found) in find_columns(schema, headers()).into_iter().enumerate() {
-            let column = &schema.columns[at];
-            let is_needed = is_needed(known, schema, at);
+            let header = &schema.columns[at].header;
+            if found.is_none() && is_needed(known, schema, at) {
+                absent.push(header);
+            }
             let cells = match found {
                 Some(found) => given.columns[found].clone(),
-                None => Cells::blank(column.header.clone(), row_count),
+                None => Cells::blank(header.clone(), row_count),
             };
-            if is_needed && found.is_none() {
-                absent.push(&column.header);
-            }
-            let mut read = read_cells(column, schema.key == Some(at), &cells, given.separator);
-            if is_needed && schema.predicted_target().is_some() {
-                let is_hidden = |&code: &u32| read[code as usize].doubt.is_some_and(Doubt::hides_a_value);
-                unpredictable.extend(cells.codes.iter().positions(is_hidden));
-            }
-            let target = schema.target.filter(|target| target.column == at);
-            if is_needed || target.is_some() {
-                rows.report(at, &cells, &read, out);
-            }
-            if let Some((_, Some(_))) = target.and_then(|target| target.answers) {
-                // A third answer is neither yes nor no.
-                read.iter_mut()
-                    .filter(|cell| cell.doubt == Some(Doubt::UnseenCategory))
-                    .for_each(|cell| cell.value = None);
-            }
-            let terms = read.iter().map(|cell| cell.value).collect();
-            rows.relations.values.push(Values::of_column(column.clone(), cells, terms));
+            left_out.extend(rows.add_column(known, cells, given.separator, out));
         }
         if !absent.is_empty() {
             let message = format!("the rules need {}, and this table has only {}", listing(absent), listing(headers()));
@@ -73,8 +56,29 @@ impl Rows {
         }
 
         rows.names = rows.name_rows(known, given.header, out);
-        unpredictable.into_iter().for_each(|row| rows.names[row] = None);
+        left_out.into_iter().for_each(|row| rows.names[row] = None);
         rows
+    }
+
+    /// Reads the schema's next column. Gives the rows that can get no prediction because of it.
+    fn add_column(&mut self, known: Known, cells: Cells, separator: Option<u8>, out: &mut Statements) -> Vec<usize> {
+        let (schema, at) = (self.schema(), self.relations.values.len());
+        let column = schema.columns[at].clone();
+        let read = read_cells(&column, schema.key == Some(at), &cells, separator);
+        let is_needed = is_needed(known, schema, at);
+        let target = schema.target.filter(|target| target.column == at);
+        if is_needed || target.is_some() {
+            self.report(at, &cells, &read, out);
+        }
+
+        let is_hidden = |&code: &u32| is_needed && read[code as usize].doubt.is_some_and(Doubt::hides_a_value);
+        let unpredictable = cells.codes.iter().positions(is_hidden).collect();
+        // A third answer is neither yes nor no.
+        let is_yes_or_no = matches!(target.and_then(|target| target.answers), Some((_, Some(_))));
+        let value = |cell: &Cell| cell.value.filter(|_| !is_yes_or_no || cell.doubt != Some(Doubt::UnseenCategory));
+        let terms = read.iter().map(value).collect();
+        self.relations.values.push(Values::of_column(column, cells, terms));
+        unpredictable
     }
 
     pub fn schema(&self) -> &Schema {
@@ -131,7 +135,7 @@ impl Rows {
         }
     }
 
-    /// One warning for each kind of doubt in the column. It stands at the first such cell, and names the others.
+    /// One remark for each kind of doubt in the column. It stands at the first such cell, and names the others.
     fn report(&self, at: usize, cells: &Cells, read: &[Cell], out: &mut Statements) {
         let column = &self.schema().columns[at];
         let mut doubted = OrderedMap::<Doubt, Vec<usize>>::default();
@@ -144,11 +148,19 @@ impl Rows {
             let (first, others) = (rows[0], &rows[1..]);
             let why = doubt.explain(column, read[cells.codes[first] as usize].value);
             let mut message = format!("`{}` in column `{}` {why}", cells.text(first), column.header);
+            // Without a prediction for each row, there is no telling which answers rest on the cell.
+            let target = self.schema().predicted_target();
+            let is_error = doubt.hides_a_value() && target.is_none();
+            if let Some(target) = target.filter(|_| doubt.hides_a_value()) {
+                message +=
+                    if target.column == at { ", so the row is not scored" } else { ", so the row gets no prediction" };
+            }
             if !others.is_empty() {
                 let texts = listing(others.iter().map(|&row| cells.text(row)).unique());
                 message += &format!("; likewise {texts} in {}", plural(others.len(), "more row"));
             }
-            out.report(doubtful(self.spans[first], message));
+            let span = self.spans[first];
+            out.report(if is_error { malformed(span, message) } else { doubtful(span, message) });
         }
     }
 
