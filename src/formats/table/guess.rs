@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::cells::{Cells, MISSING_MARKS, is_digits, is_missing};
-use super::column::{Hints, names_an_identifier};
+use super::column::{FEW_VALUES, Hints, names_an_identifier};
 use super::numbers::{has_digit, is_quantity};
 use super::reading::{boolean_spelling, word};
 use crate::data::Term;
@@ -138,6 +138,9 @@ fn is_of_abbreviations(cells: &Cells) -> bool {
 
 /// The commonest spellings of true and false, if the column has those of just one pair.
 pub(super) fn booleans(cells: &Cells) -> Option<Booleans> {
+    if cells.texts.len() > FEW_VALUES {
+        return None;
+    }
     let mut spellings = Vec::new();
     let mut present = 0;
     for (text, rows) in cells.texts.iter().zip(cells.counts()) {

@@ -32,6 +32,7 @@ use crate::data::Term;
 use crate::problem::{ColumnKind, Notation, Shape, Source};
 use crate::syntax::{Mistake, Span};
 use grid::Grid;
+use numbers::Evidence;
 
 pub(super) const FORMAT: Format = Format {
     name: "csv",
@@ -119,23 +120,34 @@ pub(super) fn read(request: &mut Request, name: Option<Term>) -> Result<Source, 
 }
 
 fn read_grid(text: &str, options: &Options) -> Result<(Grid, Option<Notation>), Mistake> {
-    let grid = Grid::read(text, options)?;
+    let mut grid = Grid::read(text, options)?;
     let notation = match options.decimal {
-        None => Notation::of(&grid.columns, grid.separator),
-        given => Ok(given),
+        None => guess_notation(&mut grid)?,
+        given => given,
     };
-    let notation = notation.map_err(|(column, code)| {
-        let cells = &grid.columns[column];
-        let (text, header) = (&cells.texts[code], &cells.header);
-        let [point, comma] =
-            [Notation::Point, Notation::Comma].map(|notation| notation.read(text).map(plain).unwrap_or_default());
-        let message = format!(
-            "`{text}` in column `{header}` has two readings: {point} with a decimal point, or {comma} with a decimal \
-             comma; write one number so that it tells, or give `table_file` the option `decimal('.')` or `decimal(',')`"
-        );
-        Mistake::error("ambiguous-input", grid.rows[cells.first_row(code)], message)
-    })?;
     Ok((grid, notation))
+}
+
+fn guess_notation(grid: &mut Grid) -> Result<Option<Notation>, Mistake> {
+    let (cells, code) = match Notation::of(&grid.columns) {
+        Evidence::Shows(notation) => return Ok(Some(notation)),
+        // Those who separate cells with commas write decimal points.
+        _ if grid.separator == b',' => return Ok(Some(Notation::Point)),
+        Evidence::None => return Ok(None),
+        Evidence::Ambiguous { column, code } => (&grid.columns[column], code),
+    };
+    let (text, header, span) = (&cells.texts[code], &cells.header, grid.rows[cells.first_row(code)]);
+    let [point, comma] =
+        [Notation::Point, Notation::Comma].map(|notation| notation.read(text).map(plain).unwrap_or_default());
+    let readings = format!(
+        "`{text}` in column `{header}` has two readings: {point} with a decimal point, or {comma} with a decimal comma"
+    );
+    let advice = "write one number so that it tells, or give `table_file` the option `decimal('.')` or `decimal(',')`";
+    if grid.separator == b';' || text.contains(',') {
+        return Err(Mistake::error("ambiguous-input", span, format!("{readings}; {advice}")));
+    }
+    grid.remarks.push(doubtful(span, format!("{readings}, and the first is taken; {advice}")));
+    Ok(Some(Notation::Point))
 }
 
 pub(super) fn no_target(span: Span, columns: &[String]) -> Mistake {

@@ -16,6 +16,16 @@ pub(super) fn is_quantity(text: &str) -> bool {
     has_digit(text) || text.contains('∞') || text.parse().is_ok_and(f64::is_infinite)
 }
 
+pub(super) enum Evidence {
+    Shows(Notation),
+    /// This text has two readings, and no other decides between them.
+    Ambiguous {
+        column: usize,
+        code: usize,
+    },
+    None,
+}
+
 impl Notation {
     pub(super) fn reads_any(text: &str) -> bool {
         Notation::Point.read(text).or_else(|| Notation::Comma.read(text)).is_some()
@@ -24,6 +34,12 @@ impl Notation {
     pub(super) fn read(self, text: &str) -> Option<Term> {
         if let Ok(whole) = text.parse() {
             return Some(Term::int(whole));
+        }
+        if self == Notation::Point
+            && text.contains('.')
+            && let Ok(value) = text.parse::<f64>()
+        {
+            return if value.is_finite() { Some(number(value)) } else { None };
         }
         if !text.is_ascii() && text.contains(|c| ('０'..='９').contains(&c)) {
             return self.read(&folded(text));
@@ -43,7 +59,8 @@ impl Notation {
         let (whole, fraction) = mantissa.split_once(mark).unwrap_or((mantissa, ""));
         let mut groups = whole.split([grouping, ' ', '\u{A0}', '\u{202F}', '\'', '’']);
         let mut plain = groups.next()?.to_owned();
-        let may_lead = (1..=3).contains(&plain.len()) && !plain.starts_with('0');
+        let has_exponent = mantissa.len() < text.len();
+        let may_lead = (1..=3).contains(&plain.len()) && !plain.starts_with('0') && !has_exponent;
         for group in groups {
             (may_lead && group.len() == 3).then(|| plain.push_str(group))?;
         }
@@ -53,33 +70,26 @@ impl Notation {
         Some(number(if negated.is_some() { -value } else { value }))
     }
 
-    /// The notation that a table's numbers show, if any. Fails with a column and a text whose value nothing decides.
-    pub(super) fn of(columns: &[Cells], separator: u8) -> Result<Option<Notation>, (usize, usize)> {
-        let (mut points, mut commas, mut undecided) = (0, 0, None);
-        // Those who separate cells with commas write decimal points.
-        let mut assumes_point = separator == b',';
+    /// What a table's numbers tell about their notation.
+    pub(super) fn of(columns: &[Cells]) -> Evidence {
+        let (mut points, mut commas, mut ambiguous) = (0, 0, Vec::new());
         for (at, column) in columns.iter().enumerate() {
             let marked = column.texts.iter().enumerate().filter(|(_, text)| text.contains(['.', ',']));
             for (code, text) in marked.take(1000) {
                 match (Notation::Point.read(text), Notation::Comma.read(text)) {
                     (Some(_), None) => points += 1,
                     (None, Some(_)) => commas += 1,
-                    (point, comma) if point != comma => {
-                        let is_usual = separator == b',' || separator != b';' && text.contains('.');
-                        assumes_point |= is_usual;
-                        if !is_usual {
-                            undecided.get_or_insert((at, code));
-                        }
-                    }
+                    (point, comma) if point != comma => ambiguous.push((at, code)),
                     _ => {}
                 }
             }
         }
-        match undecided {
-            Some(cell) if points + commas == 0 => Err(cell),
-            _ if commas > points => Ok(Some(Notation::Comma)),
-            _ if points > 0 || assumes_point => Ok(Some(Notation::Point)),
-            _ => Ok(None),
+        // A comma is the more doubtful mark.
+        match ambiguous.into_iter().min_by_key(|&(at, code)| !columns[at].texts[code].contains(',')) {
+            _ if commas > points => Evidence::Shows(Notation::Comma),
+            _ if points > 0 => Evidence::Shows(Notation::Point),
+            Some((column, code)) => Evidence::Ambiguous { column, code },
+            None => Evidence::None,
         }
     }
 
@@ -105,6 +115,7 @@ mod tests {
         assert_eq!(both("1.234"), [Some(1.234), Some(1234.0)]);
         assert_eq!(both("0,123"), [None, Some(0.123)]);
         assert_eq!(both(".28"), [Some(0.28), None]);
+        assert_eq!(both("1.200E+03"), [Some(1200.0), None]);
         assert_eq!(both("7.25E+00"), [Some(7.25), None]);
         for text in ["−1 200", "(1200)", "1200-", "-$1200", "-1200 %"] {
             assert_eq!(both(text), [Some(-1200.0); 2], "{text}");

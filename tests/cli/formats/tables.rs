@@ -88,6 +88,7 @@ fn a_file_with_two_readings_gets_both_named() {
     loans("a,b;c\nx,y;z\nu,v;w\n")
         .foil("check loans.csv")
         .gives(1, "2 columns separated by `,`, or 2 separated by `;`");
+    loans("size\trepaid\n1.250\tyes\n950\tno\n").foil("check loans.csv").gives(0, "and the first is taken");
     let sandbox = loans("size;repaid\n1.250;yes\n2.500;no\n3.125;no\n");
     sandbox
         .foil("check loans.csv")
