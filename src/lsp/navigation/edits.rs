@@ -7,7 +7,7 @@ use crate::ide::{FileEdits, navigation};
 use crate::lsp::edits::Refusal;
 use crate::lsp::frames::STAND_IN;
 use crate::lsp::request::Context;
-use crate::syntax::{self, Severity, Span};
+use crate::syntax::{self, Span};
 
 /// An editor applies one large edit sooner than more than this many small ones.
 const MAX_SMALL_EDITS: usize = 2000;
@@ -37,7 +37,7 @@ pub enum NotFormatted {
 
 pub fn format(cx: &Context, range: Option<Range>) -> std::result::Result<Vec<TextEdit>, NotFormatted> {
     let (problem, document) = (cx.snapshot.problem(), cx.snapshot.document());
-    if let Some(error) = document.mistakes().find(|mistake| mistake.severity == Severity::Error) {
+    if let Some(error) = document.syntax_error() {
         let place = problem.describe(cx.snapshot.place(error.span));
         return Err(NotFormatted::Syntax { place, message: error.message });
     }
