@@ -145,10 +145,7 @@ fn training_program(program: &Program, heads: &[Mode], split: &Split, fold: usiz
 fn run_fold(training: &Program, split: &Split, fold: usize, interrupt: &Interrupt) -> Result<Vec<Fold>, Interruption> {
     let problem = training.problem();
     let theories = learn(training, &problem.targets, &Run { interrupt: interrupt.clone(), ..Run::default() });
-    let mut learned = training.clone();
-    for theory in &theories {
-        learned = learned.with_theory(theory.target, &theory.clauses());
-    }
+    let learned = training.with_theories(theories.iter().map(|theory| (theory.target, theory.clauses())));
     let counting = interrupt.for_counting(problem.settings.time_limit);
     let mut results = Vec::new();
     for (theory, (target, examples)) in theories.into_iter().zip(&split.targets) {

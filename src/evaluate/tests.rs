@@ -117,6 +117,8 @@ fn derives_what_ground_queries_prove() {
         derived("e(a, b). e(b, a). p(X, Y) :- p(X, Z), e(Z, Y). p(X, Y) :- e(X, Y). pos(p(a, b)).", None),
         "a a; a b; b a; b b"
     );
+    let overlapping = ":- modeh(k(+i, #c)). g(x). h(x). h(y). k(A, red) :- g(A). k(A, blue) :- h(A). pos(k(x, red)).";
+    assert_eq!(derived(overlapping, None), "x red; y blue");
     let doubles = ":- modeh(twice(+n, -m)). n(1). n(4). twice(X, Y) :- Y is 2 * X. pos(twice(1, 2)).";
     assert_eq!(derived(doubles, None), "1 2; 4 8");
 }

@@ -64,6 +64,9 @@ pub fn learn(program: &Program, targets: &[Pred], run: &Run) -> Vec<Theory> {
                 let message = format!("{target}: {rules} {} so far", if rules == 1 { "rule" } else { "rules" });
                 (run.progress)(Progress { target, fraction: (done as f64 + fraction) / targets.len() as f64, message });
             };
+            if interrupt.check().is_err() {
+                return target::unlearned(&program, target, interrupt);
+            }
             // A later target's rules are not known yet.
             let forbidden = &[&callers(&calls, target), &targets[done + 1..]].concat();
             let setup = Setup { program: &program, bias, target, forbidden, interrupt, reads_outputs: false };

@@ -8,7 +8,12 @@ impl Program {
     /// The predicates whose calls may have other answers than in `old`, an earlier snapshot.
     pub fn affected_since(&self, old: &Problem) -> OrderedSet<Pred> {
         let new = self.problem();
-        let is_changed = |&pred: &Pred| !is_unchanged(old, new, pred);
+        if std::ptr::eq(old, &**new) {
+            return OrderedSet::default();
+        }
+        let old_targets: OrderedSet<Pred> = old.targets.iter().copied().collect();
+        let is_changed =
+            |&pred: &Pred| self.is_target(pred) != old_targets.contains(&pred) || !is_unchanged(old, new, pred);
         let changed: Vec<Pred> =
             new.predicates.keys().chain(old.predicates.keys()).copied().filter(is_changed).collect();
         if changed.is_empty() {
@@ -24,7 +29,7 @@ fn is_unchanged(old: &Problem, new: &Problem, pred: Pred) -> bool {
         (Some(old), Some(new)) => new.facts.is_unchanged_from(&old.facts) && has_same_rules(old, new),
         (old, new) => old.is_none() && new.is_none(),
     };
-    is_same && new.targets.contains(&pred) == old.targets.contains(&pred) && has_same_limits(old, new)
+    is_same && has_same_limits(old, new)
 }
 
 pub(super) fn has_same_limits(old: &Problem, new: &Problem) -> bool {

@@ -7,13 +7,16 @@ use parking_lot::Mutex;
 
 use super::heap::Cells;
 use super::machine::Machine;
-use super::stuck::Run;
+use super::stuck::{Halt, Run};
 use super::{Interrupt, Program, Stuck};
 use crate::data::{OrderedSet, Pred, Relation, Term};
+use crate::problem::Row;
 
 /// Listing a predicate may take a few proofs' steps, and this many for each fact that it rests on.
 const STEPS_PER_FACT: u64 = 32;
 const PROOFS: u64 = 4;
+/// About what a listed row takes beside its terms, until the listing is done.
+const ROW_BYTES: usize = 64;
 /// How often a thread that waits for another's listing looks whether it is still wanted.
 const WAKE: Duration = Duration::from_millis(10);
 
@@ -75,12 +78,16 @@ impl Program {
         prover.set_steps(
             problem.settings.proof_steps.saturating_mul(PROOFS).saturating_add(facts as u64 * STEPS_PER_FACT),
         );
+        let row_bytes = ROW_BYTES + pred.arity * size_of::<Term>();
         let callee = self.resolve(pred);
         let rows = prover.attempt(pred, |machine| {
             let args = machine.heap.variables(pred.arity);
             let (mut rows, mut found) = (OrderedSet::default(), machine.solve(callee, pred.name, args)?);
             while found {
                 rows.insert(row(machine, args)?);
+                if rows.len() * row_bytes > machine.heap.budget.bytes {
+                    return Err(Halt::Memory);
+                }
                 found = machine.next_solution()?;
             }
             Ok(rows)
@@ -115,6 +122,6 @@ impl Program {
     }
 }
 
-fn row(machine: &mut Machine, args: Cells) -> Run<smallvec::SmallVec<[Term; 4]>> {
+fn row(machine: &mut Machine, args: Cells) -> Run<Row> {
     args.iter().map(|arg| machine.heap.intern(arg)).collect()
 }

@@ -22,7 +22,7 @@ pub struct Program {
     /// One for each of the problem's predicates, in their order.
     slots: Arc<[Slot]>,
     /// The slots that [`Program::with_theory`] replaced.
-    theories: Vec<(usize, Arc<Slot>)>,
+    theories: FxHashMap<usize, Arc<Slot>>,
     derived: Arc<Derived>,
     /// Shared with the programs of earlier snapshots.
     pub(super) coverages: Arc<Coverages>,
@@ -63,8 +63,13 @@ impl Program {
             .filter(|previous| previous.theories.is_empty())
             .map(|previous| previous.coverages.clone())
             .unwrap_or_default();
-        let program =
-            Program { problem, slots: slots.into(), theories: Vec::new(), derived: Arc::default(), coverages };
+        let program = Program {
+            problem,
+            slots: slots.into(),
+            theories: FxHashMap::default(),
+            derived: Arc::default(),
+            coverages,
+        };
         if let Some(previous) = previous {
             program.keep_materialised(previous);
         }
@@ -81,19 +86,29 @@ impl Program {
 
     /// This program with `clauses` as the whole of the target's theory. Whatever calls the target sees them.
     pub fn with_theory(&self, target: Pred, clauses: &[Clause]) -> Program {
-        let Some(slot) = self.position(target).filter(|&slot| self.slots[slot].is_target) else {
-            let mut problem = Problem::clone(&self.problem);
-            problem.predicate_mut(target).facts = Relation::new(target.arity).into();
-            problem.targets.push(target);
-            let Program { problem, slots, .. } = Program::new(Arc::new(problem), None);
-            return Program { problem, slots, ..self.clone() }.with_theory(target, clauses);
-        };
+        self.with_theories([(target, clauses.to_vec())])
+    }
+
+    /// As [`Program::with_theory`], for several targets at once.
+    pub fn with_theories(&self, theories: impl IntoIterator<Item = (Pred, Vec<Clause>)>) -> Program {
         let mut program = Program { coverages: Arc::default(), derived: Arc::default(), ..self.clone() };
-        program.theories.retain(|&(other, _)| other != slot);
+        for (target, clauses) in theories {
+            if !program.is_target(target) {
+                program.add_target(target);
+            }
+            let position = program.position(target).expect("a target has a position");
+            let slot = Slot { is_target: true, theory: Some(clauses), ..Slot::default() };
+            program.theories.insert(position, Arc::new(slot));
+        }
         program
-            .theories
-            .push((slot, Arc::new(Slot { is_target: true, theory: Some(clauses.into()), ..Slot::default() })));
-        program
+    }
+
+    fn add_target(&mut self, target: Pred) {
+        let mut problem = Problem::clone(&self.problem);
+        problem.predicate_mut(target).facts = Relation::new(target.arity).into();
+        problem.targets.push(target);
+        let Program { problem, slots, .. } = Program::new(Arc::new(problem), None);
+        (self.problem, self.slots) = (problem, slots);
     }
 
     /// A target's theory, or a background predicate's clauses other than ground facts.
@@ -131,7 +146,7 @@ impl Program {
     /// Where the rows of the predicate at `position` are kept, once its rules have been run.
     pub(super) fn listing(&self, position: usize) -> &Listing {
         let own = self.derived.listings.get_or_init(|| {
-            let replaced = self.theories.iter().map(|&(slot, _)| self.pred_at(slot));
+            let replaced = self.theories.keys().map(|&slot| self.pred_at(slot));
             self.above(replaced).into_iter().map(|pred| (pred, Listing::default())).collect()
         });
         own.get(&self.pred_at(position)).unwrap_or(&self.slots[position].listing)
@@ -166,7 +181,7 @@ impl Program {
 
     #[inline]
     pub(super) fn slot(&self, slot: usize) -> &Slot {
-        self.theories.iter().find(|(replaced, _)| *replaced == slot).map_or(&self.slots[slot], |(_, theory)| theory)
+        self.theories.get(&slot).map_or(&self.slots[slot], |theory| theory)
     }
 
     #[inline]

@@ -118,6 +118,7 @@ impl Search<'_> {
         }
         let mut is_circular = false;
         for (rule, clause) in clauses {
+            self.interrupt.check().ok()?;
             for (tried, limit) in [(0, 1), (1, MAX_SOLUTIONS)] {
                 let Ok((solutions, has_cut)) = self.program.solve_clause(clause, goal, limit, self.interrupt) else {
                     break;

@@ -22,7 +22,7 @@ pub struct WhyNot {
 }
 
 impl Program {
-    /// For a goal with no proof. `None` if no rule's head matches it.
+    /// For a goal with no proof. `None` if no rule's head matches it, or if interrupted.
     pub fn why_not(&self, pred: Pred, row: &[Term], interrupt: &Interrupt) -> Option<WhyNot> {
         self.closest(&mut vec![Goal::ground(pred.name, row)], interrupt)
     }
@@ -32,6 +32,7 @@ impl Program {
         let goal = open.last()?.clone();
         let mut best: Option<(f64, WhyNot)> = None;
         for (rule, clause) in self.clauses(goal.pred()).into_iter().enumerate() {
+            interrupt.check().ok()?;
             let Some((failure, has_cut)) = self.failure(rule, clause, &goal, interrupt) else { continue };
             // The share of the body that holds, and on a tie the shorter body. A cut settles the matter.
             let closeness = (failure.held.len() as f64 + 0.001) / clause.body.len() as f64;

@@ -10,8 +10,9 @@ use super::language::Setup;
 use super::search::Watch;
 use super::task::Examples;
 use super::{Note, Theory, TheoryRule, programs};
-use crate::data::{Clause, Goal};
+use crate::data::{Clause, Goal, Pred};
 use crate::problem::Sign;
+use crate::prove::{Interrupt, Program};
 use draft::{Draft, without_covered};
 use tally::Tally;
 
@@ -19,14 +20,8 @@ pub(super) fn learn(setup: Setup, watch: &Watch) -> Theory {
     let Setup { program, bias, target, interrupt, .. } = setup;
     let problem = program.problem();
     let kept = problem.rules(target).iter().filter(|rule| !rule.learned).map(|rule| rule.clause.clone()).collect_vec();
-    let theory = |learned: Vec<Clause>, notes, trace| {
-        let rule = |learned| move |clause| TheoryRule { clause, learned, counts: None };
-        let rules = kept.iter().cloned().map(rule(false)).chain(learned.into_iter().map(rule(true))).collect();
-        let stopped = interrupt.check().err().map(Into::into);
-        Theory { target, rules, counts: None, totals: None, tabled: Vec::new(), notes, stopped, trace }
-    };
     let Ok(examples) = Examples::under(program, bias, target, interrupt) else {
-        return theory(Vec::new(), Vec::new(), Vec::new());
+        return unlearned(program, target, interrupt);
     };
     let left = if kept.is_empty() {
         examples.clone()
@@ -100,7 +95,17 @@ pub(super) fn learn(setup: Setup, watch: &Watch) -> Theory {
             draft.clauses.extend(facts);
         }
     }
-    theory(draft.clauses, notes, draft.trace)
+    let mut theory = Theory { notes, trace: draft.trace, ..unlearned(program, target, interrupt) };
+    theory.rules.extend(draft.clauses.into_iter().map(|clause| TheoryRule { clause, learned: true, counts: None }));
+    theory
+}
+
+/// The hand-written rules alone, not yet counted.
+pub(super) fn unlearned(program: &Program, target: Pred, interrupt: &Interrupt) -> Theory {
+    let kept = program.problem().rules(target).iter().filter(|rule| !rule.learned);
+    let rules = kept.map(|rule| TheoryRule { clause: rule.clause.clone(), learned: false, counts: None }).collect();
+    let stopped = interrupt.check().err().map(Into::into);
+    Theory { target, rules, counts: None, totals: None, tabled: vec![], notes: vec![], stopped, trace: vec![] }
 }
 
 fn assumptions(setup: Setup, examples: &Examples, draft: &Draft) -> Vec<Note> {

@@ -126,7 +126,7 @@ impl Bias {
 pub(super) fn known_rows(program: &Program, pred: Pred, interrupt: &Interrupt) -> Vec<Arc<Relation>> {
     let problem = program.problem();
     match problem.predicates.get(&pred) {
-        Some(predicate) if problem.targets.contains(&pred) => {
+        Some(predicate) if program.is_target(pred) => {
             [Label::Pos, Label::Neg].map(|label| predicate.table(Some(label)).relation().clone()).into()
         }
         Some(_) => program.relation(pred, interrupt).into_iter().collect(),

@@ -116,6 +116,7 @@ impl Examples {
         target: Pred,
         interrupt: &Interrupt,
     ) -> Result<Examples, Interruption> {
+        interrupt.check()?;
         let heads = bias.heads_of(target).unique_by(|mode| &mode.template);
         let mut worlds = heads.map(|head| World::new(program, bias, head, interrupt)).collect_vec();
         // An interrupted listing leaves a type without some of its constants.
@@ -213,6 +214,7 @@ impl Totals {
 
 /// An interrupted inference may have left out some types.
 fn whole_bias(program: &Program, interrupt: &Interrupt) -> Result<Bias, Interruption> {
+    interrupt.check()?;
     let bias = Bias::of(program, interrupt);
     interrupt.check()?;
     Ok(bias)

@@ -24,6 +24,8 @@ struct Column {
     class: usize,
     /// Set on a class's first column.
     name: Option<Term>,
+    /// On a class's first column, all of its columns.
+    members: Vec<usize>,
 }
 
 pub(super) struct Inference<'a> {
@@ -31,14 +33,26 @@ pub(super) struct Inference<'a> {
     interrupt: &'a Interrupt,
     columns: OrderedMap<Position, Column>,
     /// Predicates without a finite set of facts.
-    called: Vec<Pred>,
+    called: OrderedSet<Pred>,
+    /// Each class's constants.
+    constants: OrderedMap<usize, OrderedSet<Term>>,
+    /// The classes that examples are about, or that have a column with many values.
+    open_classes: OrderedSet<usize>,
 }
 
 impl<'a> Inference<'a> {
     pub fn new(program: &'a Program, declared: &Bias, interrupt: &'a Interrupt) -> Inference<'a> {
         let problem = program.problem();
-        let mut inference = Inference { program, interrupt, columns: OrderedMap::default(), called: Vec::new() };
-        let is_used = |pred: &Pred| declared.inferred || declared.body.iter().any(|mode| mode.pred() == *pred);
+        let mut inference = Inference {
+            program,
+            interrupt,
+            columns: OrderedMap::default(),
+            called: OrderedSet::default(),
+            constants: OrderedMap::default(),
+            open_classes: OrderedSet::default(),
+        };
+        let with_modes: OrderedSet<Pred> = declared.body.iter().map(Mode::pred).collect();
+        let is_used = |pred: &Pred| declared.inferred || with_modes.contains(pred);
         let background = problem.predicates.iter().filter(|(pred, predicate)| predicate.is_defined() && is_used(pred));
         for pred in problem.targets.iter().chain(background.map(|(pred, _)| pred)).copied().collect::<OrderedSet<_>>() {
             let tables = known_rows(program, pred, interrupt);
@@ -46,7 +60,9 @@ impl<'a> Inference<'a> {
             for place in (0..pred.arity).filter(|_| !tables.is_empty()) {
                 let values = tables.iter().flat_map(|rows| rows.rows().map(|row| row[place])).collect();
                 let (rows, class) = (tables.iter().map(|rows| rows.len()).sum(), inference.columns.len());
-                inference.columns.insert((pred, place), Column { values, rows, class, name: None });
+                inference
+                    .columns
+                    .insert((pred, place), Column { values, rows, class, name: None, members: vec![class] });
             }
         }
         for mode in declared.heads.iter().chain(&declared.body).filter(|mode| mode.is_flat()) {
@@ -55,6 +71,7 @@ impl<'a> Inference<'a> {
             }
         }
         inference.merge_overlapping();
+        inference.describe_classes();
         inference.name_classes();
         inference
     }
@@ -62,7 +79,7 @@ impl<'a> Inference<'a> {
     fn merge_overlapping(&mut self) {
         let mut first_seen = FxHashMap::default();
         let mut numeric: Vec<usize> = Vec::new();
-        for column in 0..self.columns.len() {
+        for column in (0..self.columns.len()).take_while(|_| self.interrupt.check().is_ok()) {
             let values = &self.columns[column].values;
             let is_name = |term: &&Term| term.as_number().is_none();
             let mut partners: OrderedSet<usize> =
@@ -87,37 +104,48 @@ impl<'a> Inference<'a> {
         let names = [self.columns[kept].name, self.columns[gone].name];
         if kept != gone && !matches!(names, [Some(x), Some(y)] if x != y) {
             self.columns[kept].name = names[0].or(names[1]);
-            self.columns.values_mut().filter(|column| column.class == gone).for_each(|column| column.class = kept);
+            for member in std::mem::take(&mut self.columns[gone].members) {
+                self.columns[member].class = kept;
+                self.columns[kept].members.push(member);
+            }
         }
+    }
+
+    fn describe_classes(&mut self) {
+        for (&(pred, place), column) in &self.columns {
+            self.constants.entry(column.class).or_default().extend(&column.values);
+            if column.values.len() > FEW || place == 0 && self.program.is_target(pred) {
+                self.open_classes.insert(column.class);
+            }
+        }
+        self.columns.values_mut().for_each(|column| column.members.sort_unstable());
     }
 
     /// After a unary predicate that holds all of the type's constants, or else its first position.
     fn name_classes(&mut self) {
+        let mut taken: OrderedSet<Term> = self.columns.values().filter_map(|column| column.name).collect();
         for class in 0..self.columns.len() {
             if self.columns[class].class != class || self.columns[class].name.is_some() {
                 continue;
             }
-            let size = self.values(class).len();
+            let size = self.constants[&class].len();
             let lists_all = |(pred, _): &Position, column: &Column| {
-                pred.arity == 1 && column.values.len() == size && !self.program.problem().targets.contains(pred)
+                pred.arity == 1 && column.values.len() == size && !self.program.is_target(*pred)
             };
             let listing = self.members(class).find(|(position, column)| lists_all(position, column));
             let name = listing.map(|((pred, _), _)| pred.name).unwrap_or_else(|| {
                 let (pred, place) = self.columns.keys()[class];
                 let stem = format!("{}_{}", pred.name.as_atom().unwrap_or_default(), place + 1);
                 let mut names = (0..).map(|clashes| Term::atom(&(stem.clone() + &"_".repeat(clashes))));
-                names.find(|&name| self.columns.values().all(|column| column.name != Some(name))).unwrap_or(pred.name)
+                names.find(|name| !taken.contains(name)).unwrap_or(pred.name)
             });
+            taken.insert(name);
             self.columns[class].name = Some(name);
         }
     }
 
     fn members(&self, class: usize) -> impl Iterator<Item = (&Position, &Column)> {
-        self.columns.iter().filter(move |(_, column)| column.class == class)
-    }
-
-    fn values(&self, class: usize) -> OrderedSet<Term> {
-        self.members(class).flat_map(|(_, column)| column.values.iter().copied()).collect()
+        self.columns[class].members.iter().filter_map(|&member| self.columns.get_index(member))
     }
 
     fn ty(&self, position: Position) -> Term {
@@ -127,15 +155,11 @@ impl<'a> Inference<'a> {
     /// Whether the argument has few distinct, repeated values, which are not what the examples are about.
     fn is_category(&self, position: Position) -> bool {
         let column = &self.columns[&position];
-        let is_subject =
-            |&target: &Pred| self.columns.get(&(target, 0)).is_some_and(|first| first.class == column.class);
         position.0.arity > 1
-            && column.values.len() <= FEW
             && column.rows >= 2 * column.values.len()
             && !column.values.iter().any(|term| matches!(term.value(), Value::Float(_)))
             && !self.program.problem().continuous.contains(&self.ty(position))
-            && !self.program.problem().targets.iter().any(is_subject)
-            && self.members(column.class).all(|(_, other)| other.values.len() <= FEW)
+            && !self.open_classes.contains(&column.class)
     }
 
     fn mode(&self, pred: Pred, sign: impl Fn(usize) -> Sign) -> Mode {
@@ -155,10 +179,10 @@ impl<'a> Inference<'a> {
     pub fn body_modes(&self, heads: &[Mode]) -> Vec<Mode> {
         let problem = self.program.problem();
         let mut modes = Vec::new();
-        for (&pred, predicate) in &problem.predicates {
+        for (&pred, predicate) in problem.predicates.iter().take_while(|_| self.interrupt.check().is_ok()) {
             if self.called.contains(&pred) {
                 modes.extend(self.modes_by_trial(pred));
-            } else if problem.targets.contains(&pred) {
+            } else if self.program.is_target(pred) {
                 modes.extend(heads.iter().filter(|head| head.pred() == pred).cloned());
             } else if predicate.is_defined() {
                 modes.extend(self.modes_of_facts(pred));
@@ -178,9 +202,8 @@ impl<'a> Inference<'a> {
 
     /// A rule's types show only when it runs: each choice of types is tried on some constants.
     fn modes_by_trial(&self, pred: Pred) -> Vec<Mode> {
-        let classes = (0..self.columns.len()).filter(|&class| self.columns[class].class == class);
-        let types: Vec<(Term, OrderedSet<Term>)> =
-            classes.map(|class| (self.ty(self.columns.keys()[class]), self.values(class))).collect();
+        let types: Vec<(Term, &OrderedSet<Term>)> =
+            self.constants.iter().map(|(&class, values)| (self.ty(self.columns.keys()[class]), values)).collect();
         let mut prover = self.program.prover(self.interrupt);
         let mut modes = Vec::new();
         for (ty, values) in types.iter().filter(|_| pred.arity > 0) {

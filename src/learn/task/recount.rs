@@ -14,17 +14,17 @@ const LISTED: usize = 3;
 /// since one may call another. That may take a little longer than `interrupt` allows: after it, counts are `None`.
 pub(in crate::learn) fn recount(program: &Program, theories: &mut [Theory], interrupt: &Interrupt) {
     let interrupt = interrupt.with_grace();
-    let mut program = program.clone();
-    for theory in theories.iter() {
-        program = program.with_theory(theory.target, &theory.clauses());
-    }
+    let program = program.with_theories(theories.iter().map(|theory| (theory.target, theory.clauses())));
     for theory in theories {
         let figures = count(&program, theory, &interrupt).ok();
         theory.counts = figures.as_ref().map(|figures| figures.counts(None));
         for (at, rule) in theory.rules.iter_mut().enumerate() {
             rule.counts = figures.as_ref().map(|figures| figures.counts(Some(at)));
         }
-        theory.tabled = program.needs_tabling(&theory.clauses());
+        // Learned rules need their `:- table` lines, even if there was no time to count them.
+        if figures.is_some() || theory.rules.iter().any(|rule| rule.learned) {
+            theory.tabled = program.needs_tabling(&theory.clauses());
+        }
         if figures.as_ref().is_some_and(Figures::has_looped) || !program.loops(theory.target).is_empty() {
             theory.tabled.push(theory.target);
         }
