@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::unread;
-use crate::data::Pred;
+use super::{Report, notes, unread};
+use crate::data::{OrderedSet, Pred};
 use crate::learn::{Examples, Figures};
 use crate::problem::Problem;
-use crate::prove::{Coverage, Decisions, Interrupt, Program};
+use crate::prove::{Coverage, Decisions, Interrupt, Interruption, Program};
 
 pub(super) struct Judgement<'a> {
     pub program: &'a Program,
@@ -19,26 +19,47 @@ pub(super) struct Judgement<'a> {
 }
 
 impl<'a> Judgement<'a> {
-    /// `None` if the target has no rules, a statement that it may rely on could not be read, or the proofs are interrupted.
-    pub fn of(program: &'a Program, target: Pred, interrupt: &Interrupt) -> Option<Judgement<'a>> {
+    /// One for each target that can be judged. One that the time limit stops gets a warning instead.
+    pub fn all(program: &'a Program, interrupt: &Interrupt, report: &mut Report) -> Vec<Judgement<'a>> {
         let problem = program.problem();
-        if problem.rules(target).is_empty() {
-            return None;
-        }
-        let unread = unread::names(problem);
-        if problem.lacks_a_file()
-            || !unread.is_empty() && program.below([target]).iter().any(|pred| unread.contains(&pred.name))
-        {
-            return None;
+        if problem.lacks_a_file() {
+            return Vec::new();
         }
         let interrupt = &interrupt.for_counting(problem.settings.time_limit);
-        let training = Examples::listed(program, target, interrupt).ok()?;
+        let doubtful = relying_on_unread(program);
+        let mut judgements = Vec::new();
+        for &target in &problem.targets {
+            if problem.rules(target).is_empty() || doubtful.contains(&target) {
+                continue;
+            }
+            match Judgement::new(program, target, interrupt) {
+                Ok(judgement) => judgements.push(judgement),
+                Err(Interruption::TimeLimit) => _ = report.add(notes::not_counted(problem, target)),
+                Err(Interruption::Cancelled) => break,
+            }
+        }
+        judgements
+    }
+
+    fn new(program: &'a Program, target: Pred, interrupt: &Interrupt) -> Result<Judgement<'a>, Interruption> {
+        let problem = program.problem();
+        let training = Examples::listed(program, target, interrupt)?;
         let (mut coverage, mut decisions) = (Vec::new(), Vec::new());
         for examples in [&training, &training.held_out(problem, target)] {
-            let figures = Figures::count(program, target, examples, interrupt).ok()?;
+            let figures = Figures::count(program, target, examples, interrupt)?;
             coverage.extend([figures.right, figures.negatives]);
             decisions.extend([figures.decisions, None]);
         }
-        Some(Judgement { program, problem, target, coverage, decisions })
+        Ok(Judgement { program, problem, target, coverage, decisions })
     }
+}
+
+/// The predicates that may rely on a statement that could not be read.
+fn relying_on_unread(program: &Program) -> OrderedSet<Pred> {
+    let unread = unread::names(program.problem());
+    if unread.is_empty() {
+        return OrderedSet::default();
+    }
+    let used = program.below(program.problem().targets.iter().copied());
+    program.above(used.into_iter().filter(|pred| unread.contains(&pred.name)))
 }

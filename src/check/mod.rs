@@ -66,12 +66,16 @@ pub fn as_data(problem: &Problem) -> Vec<Diagnostic> {
 /// The others, which need proof or a walk over the rows. When interrupted, those found so far.
 pub fn proved(program: &Program, interrupt: &Interrupt) -> Vec<Diagnostic> {
     let mut report = Report::new(program.problem());
-    let judgements: Vec<_> =
-        program.problem().targets.iter().filter_map(|&target| Judgement::of(program, target, interrupt)).collect();
+    let judgements = Judgement::all(program, interrupt, &mut report);
+    let searching = &interrupt.for_counting(program.problem().settings.time_limit);
     for check in checks() {
         match check {
-            Check::Slow(check) if interrupt.check().is_ok() => check(program, interrupt, &mut report),
-            Check::Judged(check) => judgements.iter().for_each(|judgement| check(judgement, &mut report)),
+            Check::Slow(check) if searching.check().is_ok() => check(program, searching, &mut report),
+            Check::Judged(check) => {
+                for judgement in judgements.iter().take_while(|_| interrupt.check().is_ok()) {
+                    check(judgement, &mut report);
+                }
+            }
             _ => {}
         }
     }

@@ -1,7 +1,7 @@
 //! A run's reasons for an imperfect result, marked where they can be mended.
 
-use super::{Diagnostic, Report, edits, places};
-use crate::data::Label;
+use super::{Diagnostic, Fix, Report, edits, places};
+use crate::data::{Label, Pred};
 use crate::learn::{Note, Stop, Theory};
 use crate::problem::{Mode, Problem};
 
@@ -11,7 +11,6 @@ const MODES_OFFERED: usize = 5;
 pub fn from_notes(problem: &Problem, theory: &Theory) -> Vec<Diagnostic> {
     let target = places::target(problem, theory.target).unwrap_or_default();
     let setting = |key| places::setting(problem, key).unwrap_or(target);
-    let raise = |key, value: f64| edits::set(problem, key, &(2.0 * value).ceil().to_string());
     let offer = |diagnostic, modes: &[Mode]| {
         let fixes = modes.iter().take(MODES_OFFERED).map(|mode| edits::add_body_mode(problem, mode));
         fixes.fold(diagnostic, Diagnostic::with_fix)
@@ -21,7 +20,7 @@ pub fn from_notes(problem: &Problem, theory: &Theory) -> Vec<Diagnostic> {
         let message = note.to_string();
         report.add(match note {
             Note::Limit { key, value } => {
-                Diagnostic::warning("limit-reached", setting(key), message).with_fix(raise(key, *value as f64))
+                Diagnostic::warning("limit-reached", setting(key), message).with_fix(raise(problem, key, *value as f64))
             }
             Note::Indistinguishable { positive, negative, unused } => {
                 let mut pair = [(Label::Pos, positive), (Label::Neg, negative)];
@@ -42,14 +41,29 @@ pub fn from_notes(problem: &Problem, theory: &Theory) -> Vec<Diagnostic> {
             }
             Note::Skipped { for_memory: false, .. } => Diagnostic::warning("join-skipped", target, message),
             Note::Skipped { .. } => Diagnostic::warning("join-skipped", setting("memory_limit"), message)
-                .with_fix(raise("memory_limit", problem.settings.memory_limit as f64)),
+                .with_fix(raise(problem, "memory_limit", problem.settings.memory_limit as f64)),
             _ => continue,
         });
     }
     if theory.stopped == Some(Stop::TimeLimit) {
         let message = format!("Learning {} was {}, so better rules may exist.", theory.target, Stop::TimeLimit);
-        let fix = raise("time_limit", problem.settings.time_limit.as_secs_f64());
-        report.add(Diagnostic::warning("time-limit", setting("time_limit"), message).with_fix(fix));
+        report.add(time_limit(problem, theory.target, message));
     }
     report.finish()
+}
+
+/// For a target whose examples could not be checked in time.
+pub(super) fn not_counted(problem: &Problem, target: Pred) -> Diagnostic {
+    let message = format!("the rules of `{target}` were not counted within the time limit, so no example is marked");
+    time_limit(problem, target, message)
+}
+
+fn time_limit(problem: &Problem, target: Pred, message: String) -> Diagnostic {
+    let place = places::setting(problem, "time_limit").or_else(|| places::target(problem, target));
+    let fix = raise(problem, "time_limit", problem.settings.time_limit.as_secs_f64());
+    Diagnostic::warning("time-limit", place.unwrap_or_default(), message).with_fix(fix)
+}
+
+fn raise(problem: &Problem, key: &str, value: f64) -> Fix {
+    edits::set(problem, key, &(2.0 * value).ceil().to_string())
 }

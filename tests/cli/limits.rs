@@ -73,3 +73,50 @@ fn an_endless_proof_is_reported_as_unknown() {
     let sandbox = Sandbox::new("pos(p(1)). p(A) :- up(A). up(A) :- B is A + 1, up(B).");
     assert!(sandbox.codes().contains(&"unknown-coverage".into()));
 }
+
+#[test]
+fn a_count_that_the_time_limit_stops_is_not_given() {
+    let sandbox = Sandbox::new(
+        ":- set(proof_steps, 1000000000000). :- set(time_limit, 0.01). :- modeh(p(+n)). :- modeb(q(+n)).
+        q(1). pos(p(1)). neg(p(2)). p(A) :- q(A). p(_) :- repeat, fail.",
+    );
+    let theory = sandbox.foil("learn p.foil --json").json()["theories"][0].take();
+    assert!(theory["covered"].is_null() && theory["rules"][0]["covered"].is_null(), "{theory}");
+    assert!(theory["prolog"].as_str().unwrap().starts_with("% p/1: 2 rules, not counted."), "{theory}");
+    for arguments in ["eval p.foil --json", "eval p.foil --json --test p.foil"] {
+        let sets = sandbox.foil(arguments).json()["targets"][0]["sets"].take();
+        let figures = sets.as_array().unwrap().last().unwrap()["theory"].as_object().unwrap();
+        assert!(figures["true_positives"].is_null() && figures.values().all(|figure| figure.is_null()), "{sets}");
+    }
+    sandbox.foil("eval p.foil --html").gives(0, "p/1 was not counted");
+    sandbox.foil("check p.foil").gives(0, "warning[time-limit]");
+    sandbox.foil("predict p.foil").gives(1, "stopped by the time limit");
+}
+
+#[test]
+fn a_deep_program_needs_no_deep_stack() {
+    let depth = 20_000;
+    let chain: String = (0..depth).map(|level| format!("p{}(X) :- p{level}(X).\n", level + 1)).collect();
+    let start = format!(":- modeh(t(+i)). :- modeb(p{depth}(+i)). p0(a). pos(t(a)). neg(t(b)).");
+    for cycle in [String::new(), format!("p0(X) :- p{depth}(X).")] {
+        let sandbox = Sandbox::new(format!("{start}\n{chain}{cycle}"));
+        sandbox.foil("learn p.foil").gives(0, "1 rule covers 1/1 positive, 0/1 negative");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn many_classes_and_many_facts_are_scored_within_bounded_memory() {
+    let rows = (0..60_000).map(|row| format!("pos(k(r{row}, c{0})). k(r{row}, c{0}).\n", row / 2));
+    let sandbox = Sandbox::new(format!(":- modeh(k(+row, #class)).\n{}", rows.collect::<String>()));
+    let run = sandbox.shell("ulimit -v 1000000; foil eval p.foil --threads 2");
+    assert!(run.gives(0, "").out.lines().any(|line| line.contains("theory") && line.contains("60000/60000")));
+}
+
+#[test]
+fn what_is_derived_is_listed_only_as_far_as_memory_allows() {
+    let items: String = (0..60).map(|item| format!("u(i{item}). ")).collect();
+    let problem = ":- modeh(t(+u, +u, +u)). t(A, B, C) :- u(A), u(B), u(C). pos(t(i0, i0, i0)). neg(t(a, a, a)).";
+    let sandbox = Sandbox::new(format!("{problem} {items}"));
+    sandbox.foil("predict p.foil --set memory_limit=16").gives(0, "there may be more, but the proof ran out of memory");
+}

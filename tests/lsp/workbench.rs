@@ -102,3 +102,39 @@ fn a_table_becomes_a_problem_that_learns() {
     let message = client.learn("fruit.foil");
     assert!(message.contains(" positive, 0/"), "{message}");
 }
+
+fn titles(client: &mut Client) -> Vec<String> {
+    client.lenses(FILE).iter().map(|lens| lens["title"].as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn a_rule_among_many_classes_is_counted_on_its_rows() {
+    let rows: String = (0..100_000).map(|row| format!("pos(k(r{row}, c{})).\n", row % 1000)).collect();
+    let mut client = Client::start();
+    client.open(FILE, &format!(":- modeh(k(+row, #class)).\nk(_, c7).\n{rows}"));
+    assert!(titles(&mut client).ends_with(&["100/100000 right".into(), "99900 wrong".into()]));
+}
+
+#[test]
+fn hints_of_an_ordered_rule_count_the_rows_that_reach_it() {
+    let mut client = Client::start();
+    client.open(
+        FILE,
+        ":- modeh(k(+row, #class)). p(1). q(1). q(2). q(3). pos(k(1, a)). pos(k(2, b)). pos(k(3, a)). pos(k(4, a)).
+        k(X, a) :- p(X).
+        k(X, K) :- q(X), !, K = b.",
+    );
+    let range = json!({"start": {"line": 2, "character": 0}, "end": {"line": 99, "character": 0}});
+    let hints =
+        client.request("textDocument/inlayHint", json!({"textDocument": {"uri": client.uri(FILE)}, "range": range}));
+    assert_eq!(hints[0]["label"], "1+ 1−");
+    let wrong = click(&mut client, "1 wrong");
+    assert_eq!(wrong["locations"][0]["range"]["start"], client.at(FILE, "pos(k(3")["position"]);
+}
+
+#[test]
+fn a_lens_says_when_the_time_limit_stopped_its_count() {
+    let mut client =
+        with_rule(":- set(proof_steps, 1000000000000). :- set(time_limit, 0.01).\ndaughter(_, _) :- repeat, fail.");
+    assert_eq!(titles(&mut client).last().unwrap(), "not counted within the time limit");
+}

@@ -1,5 +1,6 @@
 //! Compares the prover with real SWI-Prolog.
 
+mod agreement;
 mod builtins;
 mod operators;
 mod theories;

@@ -1,9 +1,9 @@
 use std::sync::Arc;
 
-use foil::data::{Clause, Goal, Label, Pred, Relation};
+use foil::data::{Clause, Goal, Pred, Relation};
 use foil::evaluate::on_training;
 use foil::formats::Files;
-use foil::learn::{Examples, Run, learn};
+use foil::learn::{Examples, Run, Theory, learn};
 use foil::problem::Problem;
 use foil::prove::{Interrupt, Program};
 use itertools::Itertools;
@@ -12,14 +12,13 @@ fn atoms(pred: Pred, rows: &Relation) -> impl Iterator<Item = Goal> {
     rows.rows().map(move |row| Goal::ground(pred.name, row))
 }
 
-/// Everything but the target's own clauses. Another target's positives are its facts.
-fn background(problem: &Problem, target: Pred) -> String {
+/// Everything but the targets' clauses.
+fn background(problem: &Problem) -> String {
     let mut lines = Vec::new();
-    for (&pred, predicate) in problem.predicates.iter().filter(|(pred, _)| **pred != target) {
-        let is_target = problem.targets.contains(&pred);
-        let facts = atoms(pred, predicate.table(is_target.then_some(Label::Pos)).relation());
+    for (&pred, predicate) in problem.predicates.iter().filter(|(pred, _)| !problem.targets.contains(pred)) {
+        let facts = atoms(pred, predicate.facts.relation());
         let mut clauses = facts.map(|fact| Clause::new(&fact, &[])).collect_vec();
-        for rule in predicate.rules.iter().rev().filter(|_| !is_target) {
+        for rule in predicate.rules.iter().rev() {
             clauses.insert(rule.facts_before, rule.clause.clone());
         }
         lines.extend(clauses.is_empty().then(|| format!(":- dynamic {pred}.")));
@@ -37,15 +36,17 @@ fn counts_in_prolog(program: &Program, target: Pred, theory: &str) -> String {
         proved(Label, Count) :- aggregate_all(count, (example(Label, Goal), ends(Goal)), Count).
         ends(Goal) :- call_with_inference_limit(Goal, 1000000, Result), !, assertion(Result \\== inference_limit_exceeded).
         main :- proved(pos, P), proved(neg, N), format('~d ~d', [P, N]).",
-        background(program.problem(), target),
+        background(program.problem()),
         listed("pos", &examples.positives),
         listed("neg", &examples.negatives),
     ))
 }
 
 fn check_learned(program: &Program) {
-    for theory in learn(program, &program.problem().targets, &Run::default()) {
-        let (text, counts) = (theory.to_prolog(), theory.counts.unwrap());
+    let theories = learn(program, &program.problem().targets, &Run::default());
+    let text = theories.iter().map(Theory::to_prolog).join("\n");
+    for theory in theories {
+        let counts = theory.counts.unwrap();
         assert!(!theory.rules.is_empty(), "{text}");
         let reported = format!("{} {}", counts.positives, counts.negatives);
         assert_eq!(counts_in_prolog(program, theory.target, &text), reported, "{text}");

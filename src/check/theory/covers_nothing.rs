@@ -9,8 +9,7 @@ pub fn check(judgement: &Judgement, report: &mut Report) {
     let positives = &judgement.coverage[Label::Pos as usize];
     let held_out = &judgement.coverage[Label::TestPos as usize];
     // A base case may serve only the deeper steps of proofs, and any rule may serve a caller.
-    let others = problem.all_rules().filter(|rule| rule.clause.head.pred() != target);
-    let is_called = program.called_by(others.flat_map(|rule| &rule.clause.body)).contains(&target);
+    let is_called = program.callers(target).any(|caller| caller != target);
     if positives.theory.proved.is_empty() || is_called || program.is_recursive(target) && positives.theory.count() > 0 {
         return;
     }

@@ -3,6 +3,7 @@
 use super::figures::{brief, counted};
 use super::theory_rule::{TheoryRule, theory_rules};
 use crate::ide::Snapshot;
+use crate::prove::Interrupt;
 use crate::syntax::Span;
 
 #[derive(Debug)]
@@ -13,16 +14,24 @@ pub struct Hint {
 }
 
 pub fn hints(snapshot: &Snapshot, range: Span) -> Vec<Hint> {
-    let snapshot = &snapshot.within_time_limit();
+    let interrupt = &snapshot.within_time_limit().interrupt;
     let is_visible = |span: Span| span.start <= range.end && range.start <= span.end;
     let rules =
         theory_rules(snapshot).filter(|found| !found.rule.clause.body.is_empty() && is_visible(found.rule.place.span));
-    rules.filter_map(|found| of_rule(snapshot, found)).flatten().filter(|hint| range.touches(hint.offset)).collect()
+    rules
+        .filter_map(|found| of_rule(snapshot, found, interrupt))
+        .flatten()
+        .filter(|hint| range.touches(hint.offset))
+        .collect()
 }
 
-fn of_rule(snapshot: &Snapshot, TheoryRule { target, position, rule }: TheoryRule) -> Option<Vec<Hint>> {
+fn of_rule(
+    snapshot: &Snapshot,
+    TheoryRule { target, position, rule }: TheoryRule,
+    interrupt: &Interrupt,
+) -> Option<Vec<Hint>> {
     let tally = snapshot.tally(target)?;
-    let left = tally.prefixes(position, &snapshot.interrupt)?;
+    let left = tally.prefixes(position, interrupt)?;
     let (_, body) = rule.node.as_ref()?.head_and_body();
     let goals = body.into_iter().zip(left.get(1..)?).filter(|(goal, _)| !matches!(goal.as_named(), Some(("!", []))));
     let hints = goals.map(|(goal, &counts)| Hint {

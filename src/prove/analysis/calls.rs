@@ -65,6 +65,11 @@ impl Program {
         self.calls(pred).map_or(&[], |calls| &calls.callees)
     }
 
+    /// The predicates whose own rules name `pred`.
+    pub fn callers(&self, pred: Pred) -> impl Iterator<Item = Pred> {
+        self.call_graph().callers(pred)
+    }
+
     /// The roots and every predicate that they can reach.
     pub fn below(&self, roots: impl IntoIterator<Item = Pred>) -> OrderedSet<Pred> {
         closure(roots, |pred| self.callees(pred).iter().copied())
@@ -72,7 +77,7 @@ impl Program {
 
     /// The roots and every predicate that can reach one of them.
     pub fn above(&self, roots: impl IntoIterator<Item = Pred>) -> OrderedSet<Pred> {
-        closure(roots, |pred| self.call_graph().callers(pred))
+        closure(roots, |pred| self.callers(pred))
     }
 
     /// The predicates that call a variable, and so might reach any other.
