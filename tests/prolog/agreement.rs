@@ -54,8 +54,8 @@ impl Problem {
             if is_red {
                 facts.push(format!("red(i{item})."));
             }
-            if item == 0 || item + 1 < ITEMS && rng.bool() {
-                facts.push(format!("next(i{item}, i{}).", rng.usize(item + 1..ITEMS)));
+            if item == 0 || rng.u8(..4) > 0 {
+                facts.push(format!("next(i{item}, i{}).", rng.usize(..ITEMS)));
             }
             // The first two items give each target a positive and a negative.
             let mut noisy = |truth: bool| if item < 2 { item == 0 } else { truth != (rng.u8(..12) == 0) };

@@ -12,6 +12,11 @@ pub(super) fn counted(tally: &Tally, counts: Counts) -> String {
     tally.training.examples.totals().describe(counts)
 }
 
+/// The same with its verb, such as `covers 2/2 positive, 0/3 negative`.
+pub(super) fn covers(tally: &Tally, counts: Counts) -> String {
+    format!("{}s {}", tally.training.examples.totals().verb(), counted(tally, counts))
+}
+
 /// Short enough to stand between two goals.
 pub fn brief(counts: Counts) -> String {
     format!("{}+ {}−", counts.positives, counts.negatives)

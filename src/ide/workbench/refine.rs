@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::Reply;
-use super::figures::counted;
+use super::figures::covers;
 use super::theory_rule::{TheoryRule, fresh_names, goal_text, rule_at};
 use crate::check::edits::remove_goal;
 use crate::data::{Clause, Pattern, Term};
@@ -27,7 +27,7 @@ pub fn specialise(snapshot: &Snapshot, offset: u32) -> Option<Reply> {
         return Some(Reply::saying(format!("Found no literals {why} that shut out its negatives.")));
     };
     let counts = counts_with(snapshot, &tally, found, &longer)?;
-    let message = counts.map_or(String::new(), |counts| format!("The rule now covers {}.", counted(&tally, counts)));
+    let message = counts.map_or(String::new(), |counts| format!("The rule now {}.", covers(&tally, counts)));
     let edit = appended(found.rule, &longer).unwrap_or_else(|| rewritten(snapshot, found.rule, &longer));
     Some(Reply { edits: vec![edit], message })
 }
@@ -53,11 +53,8 @@ pub fn generalise(snapshot: &Snapshot, offset: u32) -> Option<Reply> {
     else {
         return Some(Reply::saying("The rest of this rule needs each of its literals."));
     };
-    let message = format!(
-        "Without {}, the rule covers {}.",
-        goal_text(found.rule, &clause.body[position]),
-        counted(&tally, counts)
-    );
+    let message =
+        format!("Without {}, the rule {}.", goal_text(found.rule, &clause.body[position]), covers(&tally, counts));
     Some(Reply { edits: remove_goal(snapshot.problem(), "", found.rule, position)?.edits, message })
 }
 
