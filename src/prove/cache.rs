@@ -16,9 +16,11 @@ use crate::problem::Problem;
 /// The latest results for each target's examples of each kind.
 #[derive(Default)]
 pub(super) struct Coverages {
-    covered: Mutex<FxHashMap<(Pred, Label), Kept>>,
-    decided: Mutex<FxHashMap<(Pred, Label), KeptDecisions>>,
+    covered: Latest<Kept>,
+    decided: Latest<KeptDecisions>,
 }
+
+type Latest<T> = Mutex<FxHashMap<(Pred, Label), T>>;
 
 #[derive(Clone)]
 struct KeptDecisions {
@@ -63,9 +65,7 @@ impl Program {
             examples: examples.clone(),
             coverage: coverage.clone(),
         };
-        let mut all = self.coverages.covered.lock();
-        all.retain(|&(other, _), _| self.is_target(other));
-        all.insert((target, kind), kept);
+        self.keep(&self.coverages.covered, target, kind, kept);
         Ok(coverage)
     }
 
@@ -94,10 +94,15 @@ impl Program {
             class_places: class_places.to_vec(),
             decisions: decisions.clone(),
         };
-        let mut all = self.coverages.decided.lock();
-        all.retain(|&(other, _), _| self.is_target(other));
-        all.insert((target, kind), kept);
+        self.keep(&self.coverages.decided, target, kind, kept);
         Ok(decisions)
+    }
+
+    /// Also forgets the predicates that are targets no longer.
+    fn keep<T>(&self, latest: &Latest<T>, target: Pred, kind: Label, result: T) {
+        let mut all = latest.lock();
+        all.retain(|&(other, _), _| self.is_target(other));
+        all.insert((target, kind), result);
     }
 
     fn update(

@@ -124,12 +124,10 @@ fn in_prolog(facts: &str, rules: &str) -> BTreeSet<String> {
     printed.lines().map(String::from).collect()
 }
 
-/// What `predict` lists, with only the first class of each item.
 fn predicted(text: &str) -> BTreeSet<String> {
     let answers = foil("predict", text, &[]);
     let atoms = items(&answers).iter().flat_map(|target| items(&target["answers"]));
-    let atoms = atoms.map(|atom| atom.as_str().unwrap().to_owned());
-    atoms.unique_by(|atom| atom.split(',').next().map(String::from)).collect()
+    atoms.map(|atom| atom.as_str().unwrap().to_owned()).collect()
 }
 
 /// The printed theories. A target without rules gets one that fails, or `eval` would learn it again.
