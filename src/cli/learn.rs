@@ -61,7 +61,14 @@ fn write(problem: &Problem, theories: &[Theory]) -> Outcome {
         return Ok(());
     }
     let data = problem.data_fingerprint();
-    let drafts = theories.iter().map(|theory| Draft::new(theory.target, data, &theory.learned_prolog())).collect_vec();
+    let mut drafts = Vec::new();
+    for theory in theories {
+        if theory.is_unchanged {
+            console::note(&format!("the rules for {} stay: time ran out before better ones were found", theory.target));
+        } else {
+            drafts.push(Draft::new(theory.target, data, &theory.learned_prolog()));
+        }
+    }
     for edits in block::edits(problem, 0, &drafts).chunk_by(|(a, _), (b, _)| a.file == b.file) {
         let source = &problem.sources[edits[0].0.file];
         let mut document = source.document.clone();

@@ -150,6 +150,11 @@ impl Goal {
         Pred { name: self.name, arity: self.args.len() }
     }
 
+    /// Whether its arguments are just the variables 0, 1 and so on, so that every row fits it as it is.
+    pub fn is_open(&self) -> bool {
+        self.args.iter().enumerate().all(|(place, arg)| *arg == Pattern::Var(place))
+    }
+
     pub fn negate(&self) -> Goal {
         Goal { name: Term::NOT, args: vec![self.to_pattern()] }
     }

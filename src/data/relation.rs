@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 
-use super::{Goal, Index, Pattern, Term};
+use super::{Goal, Index, Term};
 
 /// Rows of one arity, in the order given and with any repeats. Indexes are built on first use.
 pub struct Relation {
@@ -71,7 +71,7 @@ impl Relation {
 
     /// For each row that fits `template`, the values of its variables, which are numbered in order.
     pub fn matching(self: &Arc<Relation>, template: &Goal) -> Arc<Relation> {
-        if template.args.iter().enumerate().all(|(place, arg)| *arg == Pattern::Var(place)) {
+        if template.is_open() {
             return self.clone();
         }
         let mut width = 0;

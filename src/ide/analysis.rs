@@ -9,7 +9,7 @@ use super::tally::Attempt;
 use crate::check::Diagnostic;
 use crate::data::{Clause, Label, Pred};
 use crate::formats::Files;
-use crate::learn::{Bias, Candidate, Examples};
+use crate::learn::{Bias, Examples, Suggestion};
 use crate::problem::{Import, Loader, Problem, Source};
 use crate::prove::Program;
 
@@ -22,7 +22,7 @@ pub(super) struct Analysis {
     /// Handed on for as long as edits touch only the theory, comments and layout.
     pub data: Arc<DataCache>,
     /// Handed on with `data`, unless there are other targets, whose rules a literal may call.
-    pub next_literals: Arc<Memo<Clause, Vec<Candidate>>>,
+    pub next_literals: Arc<Memo<Clause, Vec<Suggestion>>>,
     /// Always handed on. Each knows what it rests on.
     pub tallies: Arc<Memo<Pred, Attempt>>,
     /// Each answer that the loader gave. The analysis holds for as long as they do.

@@ -1,71 +1,69 @@
 //! Why a case's rules are imperfect.
 
 use super::Note;
-use super::engine::{Bits, Engine, Limit};
-use super::search::{Found, Lattice};
+use super::budget::{Limit, Skipped};
+use super::cover::{Bits, CoverCache};
+use super::propose::Contest;
+use crate::data::Goal;
 use crate::problem::Settings;
 
 /// How many of the mistakes are searched for a twin of the other label.
 const EXAMINED: usize = 16;
 
-pub(super) fn reasons(engine: &Engine, lattice: &mut Lattice, rules: &[Found]) -> Vec<Note> {
-    // A wide search meets even the default limits on some dead end. That is a reason only if a rule met them too.
-    let sizes = || rules.iter().map(|rule| rule.body.printed_size(&engine.language));
-    let matters = |&limit: &Limit| {
-        let value = limit.value(engine.settings).1;
-        value < limit.value(&Settings::default()).1
-            || match limit {
-                Limit::Body => sizes().any(|(literals, _)| literals >= value),
-                Limit::Vars => sizes().any(|(_, vars)| vars >= value),
-                Limit::Depth => {
-                    rules.iter().flat_map(|rule| &rule.body.parts).any(|part| part.flat.depths.contains(&value))
-                }
-                Limit::Clauses => rules.len() >= value,
-            }
-    };
-    let limits = engine.refusals().filter(matters).map(|limit| limit.value(engine.settings));
-    let mut notes: Vec<Note> = limits.map(|(key, value)| Note::Limit { key, value }).collect();
-    notes.extend(engine.skipped().map(|(rule, for_memory)| Note::Skipped { rule, for_memory }));
-    let setup = engine.language.setup;
-    let barred: Vec<_> = setup
-        .forbidden
-        .iter()
-        .copied()
-        .filter(|&pred| pred != setup.target && setup.bias.body.iter().any(|mode| mode.pred() == pred))
-        .collect();
-    notes.extend((!barred.is_empty()).then_some(Note::WouldCycle(barred)));
+/// `tried` knows the tests that the search has made.
+pub(super) fn reasons(contest: &Contest, tried: Option<&CoverCache>) -> Vec<Note> {
+    let (engine, task) = (contest.engine, contest.engine.language.task);
+    let limits = engine.budget.refusals().filter(|&limit| matters(contest, limit));
+    let mut notes: Vec<Note> =
+        limits.map(|limit| limit.setting(engine.settings)).map(|(key, value)| Note::Limit { key, value }).collect();
+    let is_limited = !notes.is_empty();
+    if let Some(Skipped { rule, for_memory }) = engine.budget.skipped() {
+        notes.push(Note::Skipped { rule, for_memory });
+    }
     // An interrupted search has not tried enough to say what the modes can do.
-    if !engine.is_interrupted() {
-        let unused = setup.bias.missing_modes(setup.program, setup.interrupt);
-        let example = |position| engine.case.example(lattice.window.example(position));
-        let mut covered = lattice.window.empty_set();
-        rules.iter().for_each(|rule| covered |= &rule.cover);
-        match twins(lattice, &covered).filter(|_| notes.iter().all(|note| matches!(note, Note::Skipped { .. }))) {
-            Some((positive, negative)) => {
-                notes.push(Note::Indistinguishable { positive: example(positive), negative: example(negative), unused })
-            }
-            None if notes.is_empty() || !unused.is_empty() => notes.push(Note::NotWorthIt { unused }),
-            None => {}
-        }
+    if engine.budget.is_interrupted() {
+        return notes;
+    }
+    let unused = task.bias.missing_modes(task.program, task.interrupt);
+    match tried.filter(|_| !is_limited).and_then(|tried| twins(contest, tried)) {
+        Some([positive, negative]) => notes.push(Note::Indistinguishable { positive, negative, unused }),
+        None if notes.is_empty() || !unused.is_empty() => notes.push(Note::NotWorthIt { unused }),
+        None => {}
     }
     notes
 }
 
+/// A wide search meets even the default limits on some dead end. That is a reason only if a rule met them too.
+fn matters(contest: &Contest, limit: Limit) -> bool {
+    let (language, bodies) = (contest.engine.language, &contest.best.bodies);
+    let (_, value) = limit.setting(contest.engine.settings);
+    let is_met = match limit {
+        Limit::Body => bodies.iter().any(|body| body.printed_size(language).0 >= value),
+        Limit::Vars => bodies.is_empty() || bodies.iter().any(|body| body.printed_size(language).1 >= value),
+        Limit::Depth => bodies.iter().any(|body| body.conjunction(language).depths.contains(&value)),
+        Limit::Clauses => bodies.len() >= value,
+    };
+    is_met || value < limit.setting(&Settings::default()).1
+}
+
 /// A positive and a negative, one of them a mistake, that pass just the same of all the tests tried.
-fn twins(lattice: &Lattice, covered: &Bits) -> Option<(usize, usize)> {
-    let window = &lattice.window;
-    let mistakes = window.all.ones().filter(|&position| covered[position] != (position < window.split));
-    mistakes.take(EXAMINED).find_map(|mistake| {
+fn twins(contest: &Contest, tried: &CoverCache) -> Option<[Goal; 2]> {
+    let (everything, window) = (&contest.window, &tried.window);
+    let wrong_rows: Bits =
+        everything.mistakes(&contest.best.covered).ones().map(|at| everything.row(at) as usize).collect();
+    let mut mistakes =
+        window.all.ones().filter(|&position| wrong_rows.contains(window.row(position) as usize)).take(EXAMINED);
+    let pair = mistakes.find_map(|mistake| {
         let mut alike = window.all.clone();
-        alike.remove_range(if mistake < window.split { 0..window.split } else { window.split..alike.len() });
-        for set in lattice.tried() {
-            if set[mistake] {
-                alike &= set
-            } else {
-                alike.difference_with(set)
+        alike.remove_range(if window.is_positive(mistake) { 0..window.split } else { window.split..alike.len() });
+        for set in tried.tried() {
+            match set[mistake] {
+                true => alike.intersect_with(set),
+                false => alike.difference_with(set),
             }
             alike.minimum()?;
         }
-        alike.minimum().map(|twin| (mistake.min(twin), mistake.max(twin)))
-    })
+        alike.minimum().map(|twin| [mistake.min(twin), mistake.max(twin)])
+    })?;
+    Some(pair.map(|position| Goal::ground(contest.case.head.name, &contest.case.atom(window.example(position)))))
 }

@@ -5,8 +5,8 @@ use std::fmt::{self, Display, Formatter};
 use itertools::Itertools;
 
 use super::{ClosedWorld, Examples};
-use crate::data::{Goal, Label, Pred};
-use crate::problem::{Mode, Problem};
+use crate::data::{Goal, Pred};
+use crate::problem::Mode;
 
 /// Displays as a sentence or two, on one line.
 #[derive(Clone, Debug)]
@@ -16,7 +16,6 @@ pub enum Note {
     NoNegatives,
     ClosedWorld {
         world: ClosedWorld,
-        listed: usize,
         used: usize,
     },
     InferredModes,
@@ -28,6 +27,11 @@ pub enum Note {
     OtherOutputs,
     /// Positives that the theory does not prove: how many, and the first few.
     Uncovered {
+        count: usize,
+        first: Vec<Goal>,
+    },
+    /// The same for a target with classes.
+    WrongClass {
         count: usize,
         first: Vec<Goal>,
     },
@@ -67,14 +71,18 @@ pub enum Note {
 }
 
 impl Note {
+    /// A theory has one note on each topic, however many classes it has.
+    pub(super) fn topic(&self) -> (std::mem::Discriminant<Note>, &'static str) {
+        (std::mem::discriminant(self), if let Note::Limit { key, .. } = self { key } else { "" })
+    }
+
     /// What is missing from a target's examples, or where its negatives come from if no file lists them.
-    pub fn on_examples(problem: &Problem, target: Pred, examples: &Examples) -> Option<Note> {
-        let listed = problem.predicates.get(&target).map_or(0, |predicate| predicate.table(Some(Label::Neg)).len());
+    pub fn on_examples(examples: &Examples) -> Option<Note> {
         match examples.closed_world {
             _ if examples.positives.is_empty() => Some(Note::NoPositives),
             _ if examples.has_classes() => None,
             _ if examples.negatives.is_empty() => Some(Note::NoNegatives),
-            world => world.map(|world| Note::ClosedWorld { world, listed, used: examples.negatives.len() }),
+            world => world.map(|world| Note::ClosedWorld { world, used: examples.negatives.len() }),
         }
     }
 }
@@ -98,7 +106,8 @@ impl Display for Note {
             Note::NoNegatives => {
                 write!(f, "There are no negatives, so nothing limits the rules. Add some with neg(...).")
             }
-            Note::ClosedWorld { world, listed, used } => {
+            Note::ClosedWorld { world, used } => {
+                let listed = &world.listed;
                 let start = if *listed == 0 {
                     "There are no negatives; the".into()
                 } else {
@@ -115,6 +124,9 @@ impl Display for Note {
                 "Each input has one output in the examples, but these rules give others too. If those are wrong, add them as negatives or raise max_program."
             ),
             Note::Uncovered { count, first } => write!(f, "Exceptions, which no rule covers: {}.", some(*count, first)),
+            Note::WrongClass { count, first } => {
+                write!(f, "Rows that do not get their class: {}.", some(*count, first))
+            }
             Note::CoveredNegatives { count, first } => {
                 write!(f, "Negatives that are covered, perhaps noise: {}.", some(*count, first))
             }

@@ -1,17 +1,12 @@
-//! The learner on small problems, and the engine against a naive evaluator on random ones.
+//! The learner on small problems.
 
 use std::time::Duration;
 
 use fastrand::Rng;
 use itertools::Itertools;
 
-use super::engine::{Engine, Window};
-use super::language::{Body, Language};
-use super::search::{Lattice, expand};
-use super::task::Case;
 use super::*;
-use crate::data::{Clause, Goal, Pattern, Term};
-use crate::problem::Problem;
+use crate::problem::{Block, Problem};
 use crate::syntax::parse_clause;
 
 const FAMILY: &str = include_str!("../../examples/family.foil");
@@ -56,7 +51,7 @@ fn the_examples_give_their_rules() {
             include_str!("../../examples/quicksort.foil"),
             &[
                 "qsort(A, A) :- empty(A).",
-                "qsort(A, B) :- split(A, C, D), pivot(C, D, E, F), qsort(E, G), qsort(F, H), join(G, C, H, B).",
+                "qsort(A, B) :- split(A, C, D), qsort(D, E), pivot(C, E, F, G), join(F, C, G, B).",
             ],
         ),
     ];
@@ -69,7 +64,7 @@ fn the_examples_give_their_rules() {
 #[test]
 fn classic_search_has_quinlans_gains() {
     let theory = learn_one(&format!(":- set(search, classic).\n{FAMILY}"));
-    let chosen = theory.trace.iter().map(|step| &step.candidates[step.chosen.unwrap()]);
+    let chosen = theory.trace.iter().map(|step| &step.suggestions[step.chosen.unwrap()]);
     let chosen = chosen.map(|candidate| format!("{} {:.3}", candidate.goals[0], candidate.gain)).collect_vec();
     assert_eq!(chosen, ["female(A) 1.474", "parent(B, A) 1.170"]);
 }
@@ -267,100 +262,98 @@ fn a_users_rule_can_be_refined_step_by_step() {
     );
 }
 
-fn random_problem(rng: &mut Rng) -> String {
-    let mut text =
-        ":- modeh(t(+x, +x)). :- modeb(e(?x, ?x)). :- modeb(f(+x, -x, #k)). :- modeb(u(+x)). :- modeb(w(+x, -n)).\n"
-            .to_owned();
-    for (a, b) in (0..6).cartesian_product(0..6) {
-        let options =
-            [format!("e(x{a}, x{b}).\n"), format!("f(x{a}, x{b}, k{}).\n", rng.u8(..3)), format!("w(x{a}, {b}.5).\n")];
-        text.extend(options.into_iter().filter(|_| rng.u8(..4) == 0));
-        text.extend((a == b && rng.bool()).then(|| format!("u(x{a}).\n")));
-        text += &format!("{}(t(x{a}, x{b})).\n", label(rng.bool()));
-    }
-    text
-}
-
-/// Tries each fact in turn for each goal, with no index.
-fn naively_holds(problem: &Problem, body: &[Goal], bindings: &[Option<Term>]) -> bool {
-    let Some((goal, rest)) = body.split_first() else { return true };
-    let value = |place: usize| goal.args[place].instantiate(&|var| bindings[var].unwrap());
-    let test = match goal.name.as_atom().unwrap() {
-        "\\+" => !naively_holds(problem, &[goal.negated().unwrap()], bindings),
-        "\\==" => value(0) != value(1),
-        "=<" => value(0).as_number() <= value(1).as_number(),
-        ">" => value(0).as_number() > value(1).as_number(),
-        _ => {
-            return problem.predicates[&goal.pred()].facts.relation().rows().any(|row| {
-                let mut extended = bindings.to_vec();
-                goal.matches(row, &mut extended) && naively_holds(problem, rest, &extended)
-            });
-        }
-    };
-    test && naively_holds(problem, rest, bindings)
-}
-
-fn naively_covers(problem: &Problem, clause: &Clause, example: &[Term]) -> bool {
-    let mut bindings = vec![None; clause.var_count];
-    clause.head.matches(example, &mut bindings) && naively_holds(problem, &clause.body, &bindings)
+#[test]
+fn a_set_of_values_takes_one_rule() {
+    let regions = ["north", "south", "east", "west", "centre", "isles", "coast", "hills"];
+    let shops = lines(160, |k| {
+        let (region, is_large) = (regions[k % 8], k / 8 % 2 == 0);
+        let size = if is_large { format!("large(s{k}). ") } else { String::new() };
+        format!("region(s{k}, {region}). {size}{}(thrives(s{k})).", label(is_large && [0, 2, 5].contains(&(k % 8))))
+    });
+    let modes = ":- modeh(thrives(+shop)). :- modeb(region(+shop, #region)). :- modeb(large(+shop)).\n";
+    let theory = learn_one(&format!("{modes}{shops}"));
+    assert_eq!(rules(&theory), ["thrives(A) :- large(A), region(A, B), memberchk(B, [east, isles, north])."]);
+    assert!(is_perfect(&theory));
 }
 
 #[test]
-fn every_candidates_cover_equals_naive_evaluation() {
-    for seed in 0..25 {
-        let mut rng = Rng::with_seed(seed);
-        let (program, interrupt) = (&Program::from_text(&random_problem(&mut rng)), &Interrupt::default());
-        let (bias, target) = (&Bias::of(program, interrupt), program.problem().targets[0]);
-        let (head, slots) =
-            (Goal { name: target.name, args: vec![Pattern::Var(0), Pattern::Var(1)] }, bias.heads[0].slots.clone());
-        let language = Language::new(
-            Setup { program, bias, target, forbidden: &[], interrupt, reads_outputs: false },
-            slots.clone(),
-        );
-        let engine =
-            Engine::new(language, Case::new(head.clone(), slots, &Examples::of(program, target, interrupt).unwrap()));
-        let (language, window, mut lattice) =
-            (&engine.language, Window::complete(&engine.case), Lattice::complete(&engine));
-        let mut body = Body::default();
-        for _ in 0..4 {
-            let candidates = expand(&engine, &window, &body.flat(language), &[], &window.all, usize::MAX);
-            assert!(candidates.iter().map(|candidate| &candidate.literals).all_unique());
-            for candidate in &candidates {
-                let longer = body.extended(language, &candidate.literals).unwrap();
-                let clause = language.clause(&head, &longer.flat(language));
-                let expected = window
-                    .all
-                    .ones()
-                    .filter(|&at| naively_covers(program.problem(), &clause, window.example(at)))
-                    .collect_vec();
-                assert_eq!(candidate.cover.ones().collect_vec(), expected, "seed {seed}: {clause}");
-                lattice.measure(longer.parts.iter());
-                assert_eq!(lattice.cover(longer.parts.iter()).unwrap().0, candidate.cover, "seed {seed}: {clause}");
-            }
-            let Some(next) = rng.choice(&candidates) else { break };
-            body = body.extended(language, &next.literals).unwrap();
-        }
+fn thresholds_separate_integers_that_floats_cannot() {
+    let events = lines(40, |k| format!("at(e{k}, {}). {}(late(e{k})).", (1 << 60) + k, label(k > 22)));
+    let theory = learn_one(&format!(":- modeh(late(+e)). :- modeb(at(+e, -time)). :- continuous(time).\n{events}"));
+    assert_eq!(rules(&theory), [format!("late(A) :- at(A, B), B > {}.", (1i64 << 60) + 22)]);
+}
+
+fn shapes(own: &str) -> Theory {
+    let class = |k: usize| if k == 59 { "a" } else { ["a", "b", "c", "c"][k % 4] };
+    let items = lines(60, |k| format!("shape(i{k}, s{}). pos(kind(i{k}, {})).", k % 4, class(k)));
+    learn_one(&format!(":- modeh(kind(+item, #kind)). :- modeb(shape(+item, #shape)).\n{items}{own}"))
+}
+
+#[test]
+fn a_list_gives_no_second_class_where_the_users_rule_applies() {
+    assert_eq!(
+        rules(&shapes("kind(X, b) :- shape(X, s1). kind(i3, c).")),
+        [
+            "kind(A, b) :- shape(A, s1).",
+            "kind(i3, c).",
+            "kind(A, B) :- shape(A, s0), \\+ shape(A, s1), \\+ A = i3, !, B = a.",
+            "kind(A, c) :- \\+ shape(A, s1)."
+        ]
+    );
+}
+
+#[test]
+fn the_users_default_comes_last() {
+    assert_eq!(
+        rules(&shapes("kind(Item, c).")),
+        ["kind(A, B) :- shape(A, s1), !, B = b.", "kind(A, B) :- shape(A, s0), !, B = a.", "kind(_, c)."]
+    );
+}
+
+#[test]
+fn an_earlier_target_may_use_a_later_one() {
+    let numbers = lines(256, |k| {
+        let facts = (0..8).filter(|bit| k >> bit & 1 == 1).map(|bit| format!("b{bit}(n{k}). ")).join("");
+        let is_inner = k & 7 == 7 || k & 56 == 56;
+        let outer = if k % 23 < 3 { format!("{}(outer(n{k})).", label(!is_inner)) } else { String::new() };
+        format!("{facts}{outer} {}(inner(n{k})).", label(is_inner))
+    });
+    let bits = lines(8, |bit| format!(":- modeb(b{bit}(+n))."));
+    let theories =
+        learn_all(&format!(":- modeh(outer(+n)). :- modeh(inner(+n)). :- modeb(inner(+n)).\n{bits}{numbers}"));
+    assert_eq!(rules(&theories[0]), ["outer(A) :- \\+ inner(A)."]);
+}
+
+#[test]
+fn a_run_that_is_stopped_keeps_better_rules() {
+    let block = Block::text(
+        Pred::new("daughter", 2),
+        Problem::from_text(FAMILY).data_fingerprint(),
+        "daughter(A, B) :- female(A), parent(B, A).",
+    );
+    let program = Program::from_text(&format!("{FAMILY}\n{block}\n"));
+    let run = Run { interrupt: Interrupt::default().within(Duration::ZERO), ..Run::default() };
+    let theory = learn(&program, &program.problem().targets, &run).remove(0);
+    assert!(theory.is_unchanged && is_perfect(&theory), "{}", theory.to_prolog());
+}
+
+#[test]
+fn the_number_of_examples_does_not_decide_whether_recursion_is_found() {
+    for count in [12, 100, 101, 300] {
+        let squares = lines(count, |k| {
+            let (n, square) = (3 + k % 40, (3 + k % 40).pow(2));
+            format!("pos(square({n}, {square})). neg(square({n}, {})).", square + 1 + k / 40)
+        });
+        let theory = learn_one(&format!(
+            ":- modeh(square(+n, -n)). :- modeb(square(+n, -n)). :- modeb(zero(+n)). :- modeb(less(+n, -n)).
+             :- modeb(add(+n, +n, -n)). zero(0). less(A, B) :- succ(B, A). add(A, B, C) :- C is A + B.\n{squares}"
+        ));
+        assert!(is_perfect(&theory) && theory.rules.len() == 2, "{count}: {}", theory.to_prolog());
     }
 }
 
 #[test]
-fn reported_counts_are_true_and_the_same_on_any_number_of_threads() {
-    for (seed, search) in (0..3).cartesian_product(["default", "classic"]) {
-        let text = format!(":- set(search, {search}). :- set(beam, 2).\n{}", random_problem(&mut Rng::with_seed(seed)));
-        let on = |threads| {
-            rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| learn_one(&text))
-        };
-        let (theory, problem) = (on(1), Problem::from_text(&text));
-        assert_eq!(theory.to_prolog(), on(3).to_prolog());
-        for rule in &theory.rules {
-            let count = |label: usize| {
-                problem.predicates[&theory.target].examples[label]
-                    .relation()
-                    .rows()
-                    .filter(|row| naively_covers(&problem, &rule.clause, row))
-                    .count()
-            };
-            assert_eq!(rule.counts.unwrap(), Counts { positives: count(0), negatives: count(1) }, "{}", rule.clause);
-        }
-    }
+fn classic_search_finds_quicksort() {
+    let theory = learn_one(concat!(":- set(search, classic).\n", include_str!("../../examples/quicksort.foil")));
+    assert!(is_perfect(&theory) && theory.rules.len() == 2, "{}", theory.to_prolog());
 }

@@ -4,11 +4,9 @@ use std::fmt::{self, Display, Formatter};
 
 use itertools::Itertools;
 
-use super::engine::{Engine, Mass};
-use super::language::{Flat, Literal};
 use super::{Note, Totals};
 use crate::data::{Clause, Goal, Pred};
-use crate::prove::Interruption;
+use crate::prove::{Interrupt, Interruption};
 use crate::syntax::plural;
 
 #[derive(Clone, Debug)]
@@ -24,6 +22,8 @@ pub struct Theory {
     pub tabled: Vec<Pred>,
     pub notes: Vec<Note>,
     pub stopped: Option<Stop>,
+    /// Whether the run was stopped before it did better than the rules in the file, which these then are.
+    pub is_unchanged: bool,
     pub trace: Vec<Step>,
 }
 
@@ -50,20 +50,20 @@ pub enum Stop {
     TimeLimit,
 }
 
-/// One choice of the search. Its counts are of the examples that other rules had left uncovered, and
-/// are estimates where the search ran on a sample.
+/// One goal on the way to a rule, beside what else could have come there.
 #[derive(Clone, Debug)]
 pub struct Step {
     /// The rule so far.
     pub clause: Clause,
     pub counts: Counts,
     /// The highest gain first.
-    pub candidates: Vec<Candidate>,
+    pub suggestions: Vec<Suggestion>,
     pub chosen: Option<usize>,
 }
 
+/// What could come next in a rule.
 #[derive(Clone, Debug)]
-pub struct Candidate {
+pub struct Suggestion {
     /// New variables continue the clause's numbering.
     pub goals: Vec<Goal>,
     /// In bits.
@@ -72,6 +72,16 @@ pub struct Candidate {
 }
 
 impl Theory {
+    pub(super) fn new(target: Pred, rules: Vec<TheoryRule>, interrupt: &Interrupt) -> Theory {
+        let stopped = interrupt.check().err().map(Stop::from);
+        let (tabled, notes, trace) = Default::default();
+        Theory { target, rules, counts: None, totals: None, tabled, notes, stopped, is_unchanged: false, trace }
+    }
+
+    pub fn clauses(&self) -> Vec<Clause> {
+        self.rules.iter().map(|rule| rule.clause.clone()).collect()
+    }
+
     /// Every rule, with the figures and notes in comments.
     pub fn to_prolog(&self) -> String {
         self.lines(|_| true)
@@ -100,7 +110,10 @@ impl Theory {
 
     fn lines(&self, include: impl Fn(&TheoryRule) -> bool) -> String {
         let mut lines = vec![format!("% {}", self.headline())];
-        lines.extend(self.stopped.iter().map(|stop| format!("% This is the best theory so far: learning was {stop}.")));
+        lines.extend(self.stopped.map(|stop| match self.is_unchanged {
+            true => format!("% These are the earlier rules: learning was {stop} before it found better ones."),
+            false => format!("% This is the best theory so far: learning was {stop}."),
+        }));
         lines.extend(self.notes.iter().map(|note| format!("% {note}")));
         lines.extend(self.tabled.iter().map(|pred| format!(":- table {pred}.")));
         for rule in self.rules.iter().filter(|rule| include(rule)) {
@@ -117,33 +130,15 @@ impl Theory {
     }
 }
 
-impl Step {
-    pub(super) fn new(
-        engine: &Engine,
-        flat: &Flat,
-        counts: Counts,
-        candidates: impl Iterator<Item = (Vec<Literal>, f64, Counts)>,
-        chosen: Option<usize>,
-    ) -> Step {
-        // Numbers far above the body's own stand in for `_`, and are then given their turn.
-        const ANONYMOUS: usize = 1 << 20;
-        let body = engine.language.goals(&flat.literals, ANONYMOUS);
-        let clause = Clause::new(&engine.case.head, &body);
-        let candidate = |(literals, gain, counts): (Vec<Literal>, f64, Counts)| {
-            let longer = Clause::new(
-                &engine.case.head,
-                &[body.clone(), engine.language.goals(&literals, 2 * ANONYMOUS)].concat(),
-            );
-            Candidate { goals: longer.body[body.len()..].to_vec(), gain, counts }
-        };
-        Step { candidates: candidates.map(candidate).collect(), clause, counts, chosen }
+impl TheoryRule {
+    pub(super) fn new(clause: Clause, learned: bool) -> TheoryRule {
+        TheoryRule { clause, learned, counts: None }
     }
 }
 
-impl From<Mass> for Counts {
-    fn from(mass: Mass) -> Counts {
-        Counts { positives: mass.p.round() as usize, negatives: mass.n.round() as usize }
-    }
+impl Step {
+    /// How many suggestions a step keeps.
+    pub(super) const SHOWN: usize = 8;
 }
 
 impl From<Interruption> for Stop {

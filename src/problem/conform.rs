@@ -140,7 +140,7 @@ impl Search<'_> {
     fn apply(&self, mode: &Mode, args: &[Pattern], is_head: bool, before: &[Binding]) -> Result<Vec<Binding>, Fault> {
         let mut after = before.to_vec();
         for (&Slot { sign, ty }, arg) in mode.slots.iter().zip(args) {
-            if let Some(var) = first_var(arg, |_| true).filter(|_| sign == Sign::Constant) {
+            if let Some(var) = first_var(arg, |var| sign == Sign::Constant && !self.is_one_of_a_set(var)) {
                 return Err(Fault::NeedsConstant { var });
             }
             if let Some(var) = first_free(arg, before).filter(|_| sign == Sign::In && !is_head) {
@@ -163,16 +163,25 @@ impl Search<'_> {
         if needs_link && !is_linked { Err(Fault::Unconnected) } else { Ok(after) }
     }
 
+    /// A variable that a goal confines to listed values stands for those constants.
+    fn is_one_of_a_set(&self, var: usize) -> bool {
+        let confines = |goal: &Goal| matches!(goal.args[..], [Pattern::Var(own), Pattern::Ground(_)] if own == var);
+        self.clause.body.iter().any(|goal| goal.name == Term::atom("memberchk") && confines(goal))
+    }
+
     fn has_constants(&self, ty: Term) -> bool {
         self.heads.iter().chain(self.body).any(|mode| mode.slots.contains(&Slot { sign: Sign::Constant, ty }))
     }
 }
 
-/// Equality, comparison and the cut need no mode. `None` for any other goal.
+/// Equality, comparison, a set of values and the cut need no mode. `None` for any other goal.
 fn test(goal: &Goal, before: &[Binding]) -> Option<Result<Vec<Binding>, Fault>> {
     let mut after = before.to_vec();
     let (name, left, right) = match (goal.name.as_atom()?, &goal.args[..]) {
         ("!" | "true", []) => return Some(Ok(after)),
+        ("number", [value]) | ("memberchk", [value, Pattern::Ground(_)]) => {
+            return Some(first_free(value, before).map_or(Ok(after), |var| Err(Fault::Unbound { var, ty: None })));
+        }
         (name @ ("=" | "==" | "\\=" | "\\==" | "<" | ">" | "=<" | ">=" | "=:=" | "=\\="), [a, b]) => (name, a, b),
         _ => return None,
     };
@@ -274,6 +283,12 @@ mod tests {
         let typing = check("t(A) :- r(A, B), c(B), \\+ k(A, x), B > 1, A = [_|_], !.").unwrap();
         assert_eq!(typing.modes, [Some(1), Some(2), Some(3), None, Some(5), None]);
         assert_eq!(typing.types[1], Some(Term::atom("c")));
+    }
+
+    #[test]
+    fn a_set_of_values_may_stand_for_a_constant() {
+        assert!(check("t(A) :- k(A, B), memberchk(B, [x, y]).").is_ok());
+        assert!(check("t(A) :- memberchk(B, [x, y]), k(A, B).").is_err());
     }
 
     #[test]

@@ -26,7 +26,7 @@ mod stuck;
 mod why_not;
 
 pub use analysis::{Loop, UnboundInput};
-pub use builtins::{builtins, goal_arguments, is_builtin, is_unsupported};
+pub use builtins::{builtins, compare_numbers, goal_arguments, is_builtin, is_unsupported};
 pub use compile::cuts;
 pub use covered::{Coverage, Covered, RuleCoverage};
 pub use decide::Decisions;

@@ -102,7 +102,7 @@ fn constants_are_learned_in_the_head() {
          pos(shelf(b1, top)). pos(shelf(b2, low)). pos(shelf(b3, top)). pos(shelf(b4, low)).\n",
     );
     let run = sandbox.foil("learn p.foil");
-    assert_eq!(run.rules(), ["shelf(A, top) :- topic(A, art).", "shelf(A, low) :- topic(A, law)."]);
+    assert_eq!(run.rules(), ["shelf(A, low) :- topic(A, law).", "shelf(A, top) :- topic(A, art)."]);
 }
 
 #[test]

@@ -191,7 +191,7 @@ fn notes(problem: &Problem, target: Pred, figures: &[&Figures]) -> Vec<String> {
     if problem.rules(target).is_empty() {
         notes.push(format!("{target} has no rules yet, so nothing is covered."));
     }
-    notes.extend(Note::on_examples(problem, target, &training.examples).map(|note| note.to_string()));
+    notes.extend(Note::on_examples(&training.examples).map(|note| note.to_string()));
     if training.examples.has_classes() {
         notes.push("The first answer decides each row's class. The theory's precision, recall and F1 are means over the classes.".into());
     }

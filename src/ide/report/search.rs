@@ -70,12 +70,12 @@ fn search(program: &Program, theory: &Theory, limit: Duration) -> Search {
 
 fn path(steps: &[learn::Step]) -> Path {
     let last = &steps[steps.len() - 1];
-    let added = last.chosen.map_or(&[][..], |chosen| &last.candidates[chosen].goals);
+    let added = last.chosen.map_or(&[][..], |chosen| &last.suggestions[chosen].goals);
     Path { rule: rule_so_far(last, added), steps: steps.iter().map(step).collect() }
 }
 
 fn step(step: &learn::Step) -> Step {
-    let candidates = step.candidates.iter().enumerate().map(|(at, candidate)| Candidate {
+    let candidates = step.suggestions.iter().enumerate().map(|(at, candidate)| Candidate {
         goals: candidate.goals.iter().join(", "),
         gain: candidate.gain,
         counts: candidate.counts,

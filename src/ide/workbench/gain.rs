@@ -9,7 +9,7 @@ use super::theory_rule::fresh_names;
 use crate::data::{Clause, Term};
 use crate::ide::Snapshot;
 use crate::ide::navigation::{Completion, CompletionKind, Cursor};
-use crate::learn::{self, Candidate};
+use crate::learn::{self, Suggestion};
 use crate::syntax::{Span, Token, parse_term, tokens, with_names};
 
 /// The ordinary completions wait no longer than this for the gains.
@@ -24,9 +24,9 @@ pub(in crate::ide) fn next_literals(snapshot: &Snapshot, cursor: &Cursor) -> Vec
     let candidates =
         memo.get(clause.clone(), &interrupt, || Some(learn::next_literals(snapshot.program(), &clause, &interrupt)));
     let taken = cursor.variables.iter().map(|variable| variable.name.as_str()).collect_vec();
-    let completion = |candidate: &Candidate| {
+    let completion = |candidate: &Suggestion| {
         let detail = format!("gain {:.2} · {}", candidate.gain, brief(candidate.counts));
-        let Candidate { counts, gain, .. } = candidate;
+        let Suggestion { counts, gain, .. } = candidate;
         let help = format!(
             "Gains {gain:.3} bits, and leaves {} positive and {} negative examples.",
             counts.positives, counts.negatives
@@ -52,7 +52,7 @@ fn clause_before(snapshot: &Snapshot, cursor: &Cursor) -> Option<(Clause, Vec<Te
 }
 
 /// `None` if it needs a variable that has no name.
-fn written(candidate: &Candidate, own: &[Term], taken: &[&str]) -> Option<String> {
+fn written(candidate: &Suggestion, own: &[Term], taken: &[&str]) -> Option<String> {
     let (mut names, mut fresh) = (rustc_hash::FxHashMap::default(), fresh_names(taken));
     for goal in &candidate.goals {
         let vars = goal.variables();

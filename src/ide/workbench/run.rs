@@ -69,10 +69,11 @@ pub fn chosen(snapshot: &Snapshot, target: Option<Pred>) -> Result<Vec<Pred>, St
 }
 
 impl Outcome {
-    /// A run that was cancelled before it found anything leaves the block as it is.
+    /// A run that was stopped before it found anything better leaves the block as it is.
     fn written(&self) -> impl Iterator<Item = &Theory> {
         let has_found = |theory: &Theory| theory.rules.iter().any(|rule| rule.learned);
-        self.theories.iter().filter(move |theory| theory.stopped != Some(Stop::Cancelled) || has_found(theory))
+        let changed = self.theories.iter().filter(|theory| !theory.is_unchanged);
+        changed.filter(move |theory| theory.stopped != Some(Stop::Cancelled) || has_found(theory))
     }
 
     pub fn drafts(&self) -> Vec<Draft> {
@@ -94,6 +95,9 @@ impl Outcome {
         let is_stale = !lines.is_empty() && now.problem().data_fingerprint() != self.data;
         let has_no_rule = self.written().any(|theory| theory.rules.is_empty());
         lines.extend(stop.map(|stop| format!("Learning was {stop}.")));
+        if self.theories.iter().any(|theory| theory.is_unchanged) {
+            lines.push("The earlier rules stay, since it had found no better ones.".into());
+        }
         lines.extend(has_no_rule.then(|| "The learned block says why.".into()));
         lines.extend(is_stale.then(|| "The data changed during the run.".into()));
         (lines.join(" "), !(is_stale || has_no_rule || stop == Some(Stop::TimeLimit)))

@@ -1,131 +1,112 @@
-//! The space of rules: the kinds of literal that the modes allow, and bodies made of them.
+//! The space of rules for one head: the literals that the modes allow, bodies made of them, and their Prolog.
 
 mod body;
-mod comparison;
-mod convert;
-mod equality;
-mod literal;
-mod predicate;
-mod schema;
+mod plan;
+mod prolog;
+mod refine;
 
-pub(super) use body::{Body, Flat, Part};
-pub(super) use literal::{Arg, Literal};
-pub(super) use schema::{Computed, Role, Schema, Source};
-
+use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::Bias;
-use crate::data::{Pred, Term};
+pub(super) use body::{Body, Conjunction, Part};
+pub(super) use plan::Plan;
+pub(super) use prolog::WrittenRule;
+pub(super) use refine::{Scope, refinements};
+
+use super::conditions::{Arg, Form, KINDS, Literal};
+use super::task::Task;
+use super::tuning::{NEGATION_BITS, PARALLEL_INDEX_ROWS, READ_OUTPUT_BITS, UNBOUND_OUTPUT_BITS};
+use crate::data::Term;
 use crate::problem::{Sign, Slot};
-use crate::prove::{Interrupt, Program};
-
-/// Each kind of literal, as the function that lists its schemas.
-const KINDS: [for<'a> fn(&Setup<'a>) -> Vec<Schema<'a>>; 3] =
-    [predicate::schemas, equality::schemas, comparison::schemas];
-
-const OPERATOR_BITS: f64 = 2.0;
-const THRESHOLD_BITS: f64 = 7.0;
-/// These make a rule read as a person would write it: with few negations, and few variables twice in one literal.
-const NEGATION_BITS: f64 = 4.0;
-const REPEAT_BITS: f64 = 2.0;
-
-/// What a language is made from.
-#[derive(Clone, Copy)]
-pub(super) struct Setup<'a> {
-    pub program: &'a Program,
-    pub bias: &'a Bias,
-    pub target: Pred,
-    /// Targets that the rules must not call.
-    pub forbidden: &'a [Pred],
-    pub interrupt: &'a Interrupt,
-    /// Whether a recursive rule may take the head's output for granted, which costs it the power to compute it.
-    pub reads_outputs: bool,
-}
 
 pub(super) struct Language<'a> {
-    pub setup: Setup<'a>,
-    pub schemas: Vec<Schema<'a>>,
+    pub task: Task<'a>,
+    pub forms: Vec<Form>,
     /// The head's variables, which are numbered first.
     pub head: Vec<Slot>,
-    pub negation: bool,
-    /// What it takes to name a predicate.
-    name_bits: f64,
 }
 
 impl<'a> Language<'a> {
-    pub fn new(setup: Setup<'a>, head: Vec<Slot>) -> Language<'a> {
-        let schemas: Vec<Schema> = KINDS.iter().flat_map(|kind| kind(&setup)).collect();
-        // Left to their first use, indexes are built one at a time while the other threads wait.
-        let lookups: Vec<_> = schemas.iter().flat_map(Schema::large_lookups).collect();
-        lookups.into_par_iter().with_max_len(1).for_each(|(rows, slot)| _ = rows.index(&[slot]));
-        let name_bits = 1.0 + (setup.bias.body.len().max(1) as f64).log2();
-        Language { setup, schemas, head, name_bits, negation: setup.program.problem().settings.negation }
+    pub fn new(task: Task<'a>, head: Vec<Slot>) -> Language<'a> {
+        let forms = KINDS.iter().flat_map(|kind| kind(&task)).collect_vec();
+        build_large_indexes(&forms);
+        Language { task, forms, head }
     }
 
-    pub fn schema(&self, literal: &Literal) -> &Schema<'a> {
-        &self.schemas[literal.schema as usize]
+    #[inline]
+    pub fn form(&self, literal: &Literal) -> &Form {
+        &self.forms[literal.form as usize]
     }
 
-    pub fn is_recursive(&self) -> bool {
-        self.schemas.iter().any(|schema| schema.role == Role::Recursion)
+    pub fn allows_recursion(&self) -> bool {
+        self.forms.iter().any(|form| form.condition.is_recursive())
     }
 
-    /// Whether a recursive call could reach the literal before one of its variables has a value.
-    pub fn reads_output(&self, literal: &Literal) -> bool {
-        literal.vars().any(|var| self.head.get(var).is_some_and(|slot| slot.sign == Sign::Out))
-    }
-
-    /// Whether a literal can be called with the head's outputs still open, or need not be.
-    pub fn respects_outputs(&self, literal: &Literal, bound: usize) -> bool {
-        let schema = self.schema(literal);
-        let is_output = |var: usize| self.head.get(var).is_some_and(|slot| slot.sign == Sign::Out);
-        match schema.role {
-            // Unifying gives an output its value, under the user's own mode for `=` too.
-            _ if schema.template.name == Term::EQUALS => true,
-            _ if !self.reads_output(literal) => true,
-            Role::Comparison => false,
-            _ => {
-                self.setup.reads_outputs
-                    || schema
-                        .is_callable(|slot| literal.args[slot].var().is_none_or(|var| var < bound && !is_output(var)))
-            }
-        }
+    pub fn is_recursive(&self, literal: &Literal) -> bool {
+        self.form(literal).condition.is_recursive()
     }
 
     pub fn may_negate(&self, literal: &Literal) -> bool {
-        let role = self.schema(literal).role;
-        self.negation && matches!(role, Role::Background | Role::Equality) && !self.reads_output(literal)
+        self.task.settings().negation && self.form(literal).condition.can_negate()
     }
 
-    /// About how many rows a call returns, times 16.
-    pub fn fanout(&self, literal: &Literal, is_bound: impl Fn(usize) -> bool) -> usize {
-        let schema = self.schema(literal);
-        let Source::Facts(rows) = &schema.source else { return 16 };
-        let bound = || (0..literal.args.len()).filter(|&slot| is_bound(slot));
-        let keys = schema
-            .entry_slot(bound().filter(|&slot| literal.args[slot].var().is_some()))
-            .map_or(1, |slot| rows.index(&[slot]).key_count());
-        1 + 16 * rows.len() / keys.max(1) / bound().count().max(1).pow(2)
+    /// The literals with an open constant that test the value of `var`.
+    pub fn value_tests(&self, var: usize, ty: Term) -> impl Iterator<Item = Literal> {
+        let forms = self.forms.iter().positions(move |form| form.condition.tests_value() && form.types[0] == ty);
+        forms.map(move |form| Literal::new(form, &[Arg::Var(var as u32), Arg::Open]))
+    }
+
+    /// Whether the variable is one that the rule should compute for its caller.
+    pub fn is_output(&self, var: usize) -> bool {
+        self.head.get(var).is_some_and(|slot| slot.sign == Sign::Out)
     }
 
     /// The length of a literal's description, in a body whose variables have `types`.
-    pub fn bits(&self, literal: &Literal, types: &[Term]) -> f64 {
-        let schema = self.schema(literal);
-        let arg_bits = |(slot, arg): (usize, &Arg)| {
-            let new_or_old =
-                f64::from(schema.modes.iter().any(|signs| matches!(signs[slot], Sign::Out | Sign::Either)));
-            match *arg {
-                Arg::Const(_) | Arg::Hole if schema.role == Role::Comparison => THRESHOLD_BITS,
-                Arg::Const(_) | Arg::Hole => schema.constant_bits(slot),
+    pub fn literal_bits(&self, literal: &Literal, types: &[Term]) -> f64 {
+        let form = self.form(literal);
+        let mut bits = form.condition.name_bits();
+        for (slot, &arg) in literal.args.iter().enumerate() {
+            let new_or_old = f64::from(form.modes.iter().any(|signs| matches!(signs[slot], Sign::Out | Sign::Either)));
+            bits += match arg {
+                Arg::Const(constant) => form.condition.constant_bits(slot, constant),
                 Arg::Var(var) if (var as usize) < types.len() => {
-                    let choices = types.iter().filter(|&&ty| ty == schema.types[slot]).count().max(1);
-                    new_or_old + (choices as f64).log2() + REPEAT_BITS * f64::from(literal.args[..slot].contains(arg))
+                    let choices = types.iter().filter(|&&ty| ty == form.types[slot]).count().max(1);
+                    new_or_old + (choices as f64).log2()
                 }
-                Arg::Var(_) | Arg::Any => new_or_old,
-            }
-        };
-        let name =
-            if matches!(schema.role, Role::Equality | Role::Comparison) { OPERATOR_BITS } else { self.name_bits };
-        name + literal.args.iter().enumerate().map(arg_bits).sum::<f64>() + NEGATION_BITS * f64::from(literal.negated)
+                Arg::Var(_) | Arg::Any | Arg::Open => new_or_old,
+            };
+        }
+        bits + NEGATION_BITS * f64::from(literal.negated)
+            + READ_OUTPUT_BITS * f64::from(self.reads_output(literal, types.len()))
     }
+
+    /// Whether the literal needs the value of one of the head's outputs, when the first `bound` variables have values.
+    pub fn reads_output(&self, literal: &Literal, bound: usize) -> bool {
+        let is_known = |var: usize| var < bound && !self.is_output(var);
+        literal.vars().any(|var| self.is_output(var))
+            && (literal.negated || !self.form(literal).can_run(|slot| literal.is_bound_at(slot, is_known)))
+    }
+
+    /// The length of a rule's description. One that does not compute the head's outputs pays for that.
+    pub fn rule_bits(&self, body: &Body) -> f64 {
+        let has_outputs = (0..self.head.len()).any(|var| self.is_output(var));
+        if has_outputs && Plan::for_outputs(self, body.conjunction(self).literals).is_none() {
+            return body.bits() + UNBOUND_OUTPUT_BITS;
+        }
+        body.bits()
+    }
+}
+
+/// Left to their first use, indexes are built one at a time while the other threads wait.
+fn build_large_indexes(forms: &[Form]) {
+    let mut lookups = Vec::new();
+    for form in forms {
+        let Some(rows) = form.table().filter(|rows| rows.len() >= PARALLEL_INDEX_ROWS) else { continue };
+        for signs in &form.modes {
+            if let Ok(slot) = signs.iter().positions(|&sign| sign == Sign::In).exactly_one() {
+                lookups.push((rows, slot));
+            }
+        }
+    }
+    lookups.into_par_iter().with_max_len(1).for_each(|(rows, slot)| _ = rows.index(&[slot]));
 }

@@ -6,11 +6,9 @@ use itertools::Itertools;
 
 use super::infer::Inference;
 use crate::data::{Label, OrderedSet, Pred, Relation, Term, Value};
+use crate::learn::tuning::PROBED_ROWS;
 use crate::problem::{Mode, ModeDeclaration, Sign};
 use crate::prove::{Interrupt, Program};
-
-/// A column with no number among this many first rows is not searched further for a float.
-const PROBED_ROWS: usize = 1000;
 
 #[derive(Clone, Debug)]
 pub struct Bias {
@@ -98,11 +96,11 @@ impl Bias {
         self.heads.iter().filter(move |mode| mode.pred() == target)
     }
 
-    /// A head mode whose outputs are just the arguments that a recursive call may leave open.
+    /// A head mode whose outputs are its own, and the arguments that a recursive call may leave open.
     pub(in crate::learn) fn as_called(&self, head: &Mode) -> Mode {
         let mut called = head.clone();
         for (place, arg) in head.template.args.iter().enumerate() {
-            let mut is_output = false;
+            let mut is_output = head.slot_at(place).is_some_and(|slot| slot.sign == Sign::Out);
             for call in self.body.iter().filter(|call| call.pred() == head.pred()) {
                 call.template.args[place].each_var(&mut |slot| is_output |= call.slots[slot].sign == Sign::Out);
             }

@@ -7,13 +7,10 @@ use itertools::Itertools;
 use super::Bias;
 use crate::data::{Label, OrderedSet, Pattern, Pred, Relation, Term};
 use crate::learn::Counts;
+use crate::learn::tuning::{LISTED_WORLD, SAMPLED_WORLD};
 pub(in crate::learn) use crate::problem::Row;
 use crate::problem::{Mode, Problem, Sign};
 use crate::prove::{Interrupt, Interruption, Program};
-
-/// A larger closed world is sampled.
-const LISTED_WORLD: u128 = 250_000;
-const SAMPLED_WORLD: usize = 100_000;
 
 #[derive(Clone)]
 pub struct Examples {
@@ -32,6 +29,8 @@ pub struct Examples {
 pub struct ClosedWorld {
     /// How many negatives there are in all.
     pub total: u128,
+    /// How many of them a file lists.
+    pub listed: usize,
     /// Whether `negatives` is only a sample of them.
     pub sampled: bool,
 }
@@ -129,13 +128,14 @@ impl Examples {
             interrupt.check()?;
             tuples.extend(if sampled { world.sample(&mut rng) } else { world.all() });
         }
+        let listed = self.negatives.len();
         self.add_negatives(tuples);
         let total = if sampled {
             size.saturating_sub(self.positives.row_index().key_count() as u128)
         } else {
             self.negatives.len() as u128
         };
-        self.closed_world = Some(ClosedWorld { total, sampled });
+        self.closed_world = Some(ClosedWorld { total, listed, sampled });
         Ok(self)
     }
 
@@ -167,14 +167,22 @@ impl Examples {
         }
     }
 
-    /// Adds those of `rows` that are not examples yet. Returns how many that is.
-    pub(in crate::learn) fn add_negatives(&mut self, rows: Vec<Row>) -> usize {
-        let (positives, negatives) = (self.positives.row_index(), self.negatives.row_index());
-        let new: OrderedSet<Row> =
-            rows.into_iter().filter(|row| positives.get(row).len() + negatives.get(row).len() == 0).collect();
+    /// How many tuples one of the negatives stands for.
+    pub(in crate::learn) fn weight_of_negative(&self, position: usize) -> f64 {
+        match self.closed_world {
+            Some(world) if position >= world.listed => {
+                world.total.saturating_sub(world.listed as u128) as f64 / (self.negatives.len() - world.listed) as f64
+            }
+            _ => 1.0,
+        }
+    }
+
+    /// Adds those of `rows` that are not examples yet.
+    fn add_negatives(&mut self, rows: Vec<Row>) {
+        let is_new = |row: &Row| !self.positives.contains(row) && !self.negatives.contains(row);
+        let new: OrderedSet<Row> = rows.into_iter().filter(is_new).collect();
         let all = self.negatives.rows().chain(new.iter().map(|row| &row[..]));
         self.negatives = Arc::new(Relation::from_rows(self.positives.arity(), all));
-        new.len()
     }
 }
 

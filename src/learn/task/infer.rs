@@ -5,15 +5,9 @@ use rustc_hash::FxHashMap;
 use super::Bias;
 use super::bias::known_rows;
 use crate::data::{Label, OrderedMap, OrderedSet, Pred, Term, Value};
+use crate::learn::tuning::{INTEGER_OVERLAP, MAX_CATEGORIES, MODE_TRIALS};
 use crate::problem::{Mode, Sign, Slot};
 use crate::prove::{Interrupt, Program};
-
-/// A type with more constants than this is never marked `#`.
-const FEW: usize = 24;
-/// Unrelated columns share small integers by chance, so most of one must lie in the other.
-const INTEGER_OVERLAP: f64 = 0.8;
-/// How many of a type's constants a background rule is tried on.
-const TRIALS: usize = 6;
 
 type Position = (Pred, usize);
 
@@ -114,7 +108,7 @@ impl<'a> Inference<'a> {
     fn describe_classes(&mut self) {
         for (&(pred, place), column) in &self.columns {
             self.constants.entry(column.class).or_default().extend(&column.values);
-            if column.values.len() > FEW || place == 0 && self.program.is_target(pred) {
+            if column.values.len() > MAX_CATEGORIES || place == 0 && self.program.is_target(pred) {
                 self.open_classes.insert(column.class);
             }
         }
@@ -169,10 +163,12 @@ impl<'a> Inference<'a> {
         )
     }
 
-    /// Without negatives, a last argument with few values is a class.
+    /// Without negatives, a last argument with few values is a class, unless it may be computed from a structure.
     pub fn head_mode(&self, target: Pred) -> Mode {
         let unopposed = self.program.problem().predicates[&target].table(Some(Label::Neg)).is_empty();
-        let is_class = |place| unopposed && place + 1 == target.arity && self.is_category((target, place));
+        let is_structure = |term: &Term| matches!(term.value(), Value::Compound(..));
+        let computes = (0..target.arity).any(|place| self.columns[&(target, place)].values.iter().any(is_structure));
+        let is_class = |place| unopposed && !computes && place + 1 == target.arity && self.is_category((target, place));
         self.mode(target, |place| if is_class(place) { Sign::Constant } else { Sign::In })
     }
 
@@ -210,8 +206,9 @@ impl<'a> Inference<'a> {
             let input = Slot { sign: Sign::In, ty: *ty };
             let mut mode = Mode::flat(pred.name, vec![input; pred.arity]);
             let trials = |outputs: usize| {
-                (0..values.len().min(TRIALS)).map(move |trial| {
-                    let value = |place: usize| values[(trial * values.len().div_ceil(TRIALS) + place) % values.len()];
+                (0..values.len().min(MODE_TRIALS)).map(move |trial| {
+                    let value =
+                        |place: usize| values[(trial * values.len().div_ceil(MODE_TRIALS) + place) % values.len()];
                     (0..pred.arity)
                         .map(|place| (place + outputs < pred.arity).then(|| value(place)))
                         .collect::<Vec<_>>()

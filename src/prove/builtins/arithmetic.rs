@@ -60,6 +60,12 @@ impl Number {
     }
 }
 
+/// As `=<` and its kin compare them. `None` unless both are numbers that have an order.
+pub fn compare_numbers(left: Term, right: Term) -> Option<Ordering> {
+    let number = |term: Term| term.as_int().map(Int).or_else(|| term.as_number().map(Float));
+    number(left)?.compare(number(right)?)
+}
+
 fn compare(heap: &mut Heap, args: Args) -> Run<Option<Ordering>> {
     Ok(evaluate(heap, args.get(0))?.compare(evaluate(heap, args.get(1))?))
 }

@@ -9,6 +9,8 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
+pub use arithmetic::compare_numbers;
+
 use super::compile::Callee;
 use super::heap::{Args, Heap};
 use super::library;
