@@ -75,7 +75,9 @@ impl Convert {
                 tabled.extend(Label::ALL.into_iter().flat_map(coverage).flat_map(|coverage| coverage.tabled.clone()));
             }
             tabled.extend(program.needs_tabling(&program.clauses(target).into_iter().cloned().collect_vec()));
-            tabled.extend((!program.loops(target).is_empty()).then_some(target));
+            if !program.loops(target).is_empty() {
+                tabled.push(target);
+            }
         }
         let calls = |goal: &Goal| {
             let mut called = Vec::new();

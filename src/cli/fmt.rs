@@ -8,7 +8,7 @@ use ropey::Rope;
 use super::{Failure, Outcome, console, render};
 use crate::check::Diagnostic;
 use crate::formats::{Files, Format, replace_text};
-use crate::problem::{Import, ImportKind, Loader, Problem};
+use crate::problem::{Import, ImportKind, Problem};
 use crate::syntax;
 
 /// Format `.foil` files in place
@@ -37,7 +37,7 @@ impl Fmt {
             ));
         }
         // The files that it includes are not needed.
-        let source = Files::default().load(&Import { path: path.into(), kind: ImportKind::Include });
+        let source = Files::default().source(&Import { path: path.into(), kind: ImportKind::Include });
         let problem =
             Problem { sources: vec![source.map_err(|why| Failure::file("read", path, why))?], ..Problem::default() };
         let document = &problem.sources[0].document;

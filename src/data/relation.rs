@@ -79,7 +79,11 @@ impl Relation {
         let (mut bindings, mut cells) = (vec![None; width], Vec::new());
         let fits = |row: &&[Term]| {
             bindings.fill(None);
-            template.matches(row, &mut bindings).then(|| cells.extend(bindings.iter().flatten())).is_some()
+            let is_match = template.matches(row, &mut bindings);
+            if is_match {
+                cells.extend(bindings.iter().flatten());
+            }
+            is_match
         };
         let len = self.rows().filter(fits).count();
         Arc::new(Relation::from_cells(width, len, cells))

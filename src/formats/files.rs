@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use itertools::Itertools;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
-use super::registry::{FORMATS, Format};
+use super::ReadError;
+use super::registry::Format;
 use super::request::{Request, Stamps};
 use super::table;
-use crate::problem::{Import, ImportKind, Loader, Problem, Source};
+use crate::problem::{Import, ImportKind, LoadError, Loader, Problem, Source};
 use crate::syntax::Document;
 
 /// Clones share what was read from disk, and each has its own buffers.
@@ -22,7 +22,7 @@ pub struct Files {
 }
 
 struct Cached {
-    source: Result<Arc<Source>, String>,
+    source: Result<Arc<Source>, ReadError>,
     stamps: Stamps,
 }
 
@@ -44,30 +44,22 @@ impl Files {
     }
 
     /// The problem at `path`, in any format, or why it cannot be read.
-    pub fn open(&self, path: &Path) -> Result<Problem, String> {
+    pub fn open(&self, path: &Path) -> Result<Problem, ReadError> {
         self.open_with_target(path, None)
     }
 
     /// `column` is what to learn, if `path` is a table or a database.
-    pub fn open_with_target(&self, path: &Path, column: Option<&str>) -> Result<Problem, String> {
+    pub fn open_with_target(&self, path: &Path, column: Option<&str>) -> Result<Problem, ReadError> {
         let import = match Format::of(path) {
             Some(format) => format.import(path, column),
-            None if path.is_dir() => return Err(unrecognised("this folder")),
+            None if path.is_dir() => return Err(ReadError::UnrecognisedFolder),
             None => Import { path: path.to_owned(), kind: ImportKind::Include },
         };
-        Ok(Problem::new(self.load(&import)?, self, None))
+        Ok(Problem::new(self.source(&import)?, self, None))
     }
-}
 
-pub(super) fn unrecognised(what: &str) -> String {
-    format!(
-        "{what} is not in a known format; expected {}",
-        FORMATS.iter().map(|format| format.description).join(", or ")
-    )
-}
-
-impl Loader for Files {
-    fn load(&self, import: &Import) -> Result<Arc<Source>, String> {
+    /// The statements of one file, without those that it imports.
+    pub fn source(&self, import: &Import) -> Result<Arc<Source>, ReadError> {
         let import = Import { path: Files::identity(&import.path), kind: import.kind.clone() };
         if let Some(buffer) = self.buffers.get(&import.path).filter(|_| import.kind == ImportKind::Include) {
             return Ok(buffer.clone());
@@ -94,5 +86,11 @@ impl Loader for Files {
         read.retain(|other, cached| other.path != import.path || cached.is_in_use());
         read.insert(import, cached);
         source
+    }
+}
+
+impl Loader for Files {
+    fn load(&self, import: &Import) -> Result<Arc<Source>, LoadError> {
+        self.source(import).map_err(LoadError::new)
     }
 }

@@ -3,7 +3,8 @@
 use std::path::{Component, Path, PathBuf};
 
 use super::Files;
-use super::files::unrecognised;
+use super::ReadError;
+
 use super::registry::Format;
 use super::request::file_name;
 use super::table::is_table;
@@ -12,7 +13,7 @@ use crate::problem::{ColumnKind, Problem, Shape};
 use crate::syntax::Severity;
 
 /// What can be learned from `path`, likeliest first. Empty if the data has targets of its own.
-pub fn import_targets(path: &Path) -> Result<Vec<String>, String> {
+pub fn import_targets(path: &Path) -> Result<Vec<String>, ReadError> {
     if !format_of(path)?.takes_target {
         return Ok(Vec::new());
     }
@@ -50,7 +51,7 @@ pub fn import_path(path: &Path) -> PathBuf {
 }
 
 /// The text of a file in `folder` that poses the problem at `path`.
-pub fn import_text(path: &Path, target: Option<&str>, folder: &Path) -> Result<String, String> {
+pub fn import_text(path: &Path, target: Option<&str>, folder: &Path) -> Result<String, ReadError> {
     let format = format_of(path)?;
     let problem = open(path, target)?;
     let file = Term::atom(&relative(&Files::identity(path), &Files::identity(folder)));
@@ -65,12 +66,9 @@ pub fn import_text(path: &Path, target: Option<&str>, folder: &Path) -> Result<S
         for (kind, modes) in [("modeh", &problem.head_modes), ("modeb", &problem.body_modes)] {
             let shown = modes.iter().take(MODES_SHOWN);
             text.extend(shown.map(|declared| format!("%   {kind}({})\n", declared.mode)));
-            text.extend(
-                modes
-                    .get(MODES_SHOWN..)
-                    .filter(|rest| !rest.is_empty())
-                    .map(|rest| format!("%   and {} more\n", rest.len())),
-            );
+            if modes.len() > MODES_SHOWN {
+                text += &format!("%   and {} more\n", modes.len() - MODES_SHOWN);
+            }
         }
     }
     Ok(text)
@@ -78,18 +76,19 @@ pub fn import_text(path: &Path, target: Option<&str>, folder: &Path) -> Result<S
 
 const MODES_SHOWN: usize = 30;
 
-fn format_of(path: &Path) -> Result<&'static Format, String> {
-    Format::of(path).ok_or_else(|| unrecognised("it"))
+fn format_of(path: &Path) -> Result<&'static Format, ReadError> {
+    Format::of(path).ok_or(ReadError::UnrecognisedFile)
 }
 
 /// Fails at a table's first error, since its columns are then unknown.
-fn open(path: &Path, target: Option<&str>) -> Result<Problem, String> {
+fn open(path: &Path, target: Option<&str>) -> Result<Problem, ReadError> {
     let problem = Files::default().open_with_target(path, target)?;
     let document = &problem.sources[0].document;
     let error = document.mistakes().find(|mistake| mistake.severity == Severity::Error).filter(|_| is_table(path));
     match error {
         Some(error) => {
-            Err(format!("line {}: {}", document.text().byte_to_line(error.span.start as usize) + 1, error.message))
+            let line = document.text().byte_to_line(error.span.start as usize) + 1;
+            Err(ReadError::MalformedTable { line, message: error.message })
         }
         None => Ok(problem),
     }

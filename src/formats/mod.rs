@@ -3,6 +3,7 @@
 mod aleph;
 mod blob;
 mod boostsrl;
+mod error;
 mod files;
 mod foil6;
 mod import;
@@ -17,6 +18,7 @@ mod table;
 mod text;
 mod write;
 
+pub use error::ReadError;
 pub use files::Files;
 pub use import::{import_path, import_targets, import_text};
 pub use registry::{FORMATS, Format, takes_column_target};

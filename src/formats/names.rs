@@ -26,7 +26,9 @@ pub(super) fn snake_case(text: &str) -> String {
     for c in text.chars() {
         if c.is_alphanumeric() {
             let starts_word = !previous.is_alphanumeric() || previous.is_lowercase() && c.is_uppercase();
-            name.extend((starts_word && !name.is_empty()).then_some('_'));
+            if starts_word && !name.is_empty() {
+                name.push('_');
+            }
             name.extend(c.to_lowercase());
         }
         previous = c;

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Files;
+use super::ReadError;
 use super::request::Request;
 use super::statements::{Statements, compound, malformed};
 use crate::data::{Label, Term, Value};
@@ -21,7 +22,7 @@ pub(super) struct PrologFile {
 }
 
 impl PrologFile {
-    pub fn read(request: &mut Request, path: &Path, label: Option<Label>) -> Result<PrologFile, String> {
+    pub fn read(request: &mut Request, path: &Path, label: Option<Label>) -> Result<PrologFile, ReadError> {
         let document = Document::parse(request.text(path)?);
         let mut out = Statements::default();
         document.mistakes().for_each(|mistake| out.report(mistake));
@@ -34,7 +35,7 @@ impl PrologFile {
         path: &Path,
         label: Option<Label>,
         files: &mut Vec<PrologFile>,
-    ) -> Result<(), String> {
+    ) -> Result<(), ReadError> {
         let mut next = files.len();
         files.push(PrologFile::read(request, path, label)?);
         while let Some(file) = files.get(next) {
@@ -48,9 +49,12 @@ impl PrologFile {
                 if files.iter().any(|file| file.path == identity) {
                     continue;
                 }
-                let within_limit =
-                    (files.len() < MAX_FILES).then_some(()).ok_or(format!("more than {MAX_FILES} files are consulted"));
-                match within_limit.and_then(|()| PrologFile::read(request, path, label)) {
+                let read = if files.len() < MAX_FILES {
+                    PrologFile::read(request, path, label)
+                } else {
+                    Err(ReadError::TooManyFiles { limit: MAX_FILES })
+                };
+                match read {
                     Ok(file) => files.push(file),
                     Err(why) => files[next].out.report(malformed(span, format!("cannot consult {why}"))),
                 }

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::ReadError;
 use super::request::Request;
 use super::{aleph, boostsrl, foil6, popper, sqlite, table};
 use crate::data::Term;
@@ -17,7 +18,7 @@ pub struct Format {
     /// What a path must be, as the end of a sentence.
     pub description: &'static str,
     pub(super) recognises: fn(&Path) -> bool,
-    pub(super) read: fn(&mut Request) -> Result<Source, String>,
+    pub(super) read: fn(&mut Request) -> Result<Source, ReadError>,
     /// Whether the data has no target of its own, so that the user names a column.
     pub takes_target: bool,
 }
@@ -28,11 +29,8 @@ impl Format {
         FORMATS.iter().find(|format| (format.recognises)(path))
     }
 
-    pub(super) fn named(name: Term) -> Result<&'static Format, String> {
-        FORMATS.iter().find(|format| name.as_atom() == Some(format.name)).ok_or_else(|| {
-            let names: Vec<_> = FORMATS.iter().map(|format| format.name).collect();
-            format!("`{name}` is not a format; the formats are {}", names.join(", "))
-        })
+    pub(super) fn named(name: Term) -> Result<&'static Format, ReadError> {
+        FORMATS.iter().find(|format| name.as_atom() == Some(format.name)).ok_or(ReadError::NoSuchFormat(name))
     }
 
     pub(super) fn import(&self, path: &Path, target: Option<&str>) -> Import {

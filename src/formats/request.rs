@@ -5,6 +5,7 @@ use std::time::SystemTime;
 
 use ropey::Rope;
 
+use super::ReadError;
 use super::read_text;
 use crate::data::Term;
 
@@ -37,9 +38,15 @@ impl<'a> Request<'a> {
     }
 
     /// The error names the file unless it is the one that was asked for.
-    pub fn text(&mut self, path: &Path) -> Result<Rope, String> {
+    pub fn text(&mut self, path: &Path) -> Result<Rope, ReadError> {
         self.watch(path);
-        checked_text(path).map_err(|why| if path == self.path { why } else { format!("{}: {why}", file_name(path)) })
+        checked_text(path).map_err(|cause| {
+            if path == self.path {
+                cause
+            } else {
+                ReadError::InOtherFile { file: file_name(path), cause: Box::new(cause) }
+            }
+        })
     }
 
     pub fn finish(self) -> Stamps {
@@ -54,20 +61,20 @@ impl Stamps {
 }
 
 /// Refuses what is not an ordinary file before opening it, since opening a pipe can block.
-pub(super) fn check_file(path: &Path) -> Result<(), String> {
-    let metadata = path.metadata().map_err(|error| error.to_string())?;
+pub(super) fn check_file(path: &Path) -> Result<(), ReadError> {
+    let metadata = path.metadata()?;
     if !metadata.is_file() {
-        return Err("it is not an ordinary file".into());
+        return Err(ReadError::NotAFile);
     }
     if metadata.len() > MAX_FILE_BYTES {
-        return Err(format!("it is larger than the limit of {} GiB", MAX_FILE_BYTES >> 30));
+        return Err(ReadError::TooLarge { gibibytes: MAX_FILE_BYTES >> 30 });
     }
     Ok(())
 }
 
-pub(super) fn checked_text(path: &Path) -> Result<Rope, String> {
+pub(super) fn checked_text(path: &Path) -> Result<Rope, ReadError> {
     check_file(path)?;
-    read_text(path).map_err(|error| error.to_string())
+    Ok(read_text(path)?)
 }
 
 fn stamp(path: &Path) -> Stamp {

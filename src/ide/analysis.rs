@@ -10,10 +10,10 @@ use crate::check::Diagnostic;
 use crate::data::{Clause, Label, Pred};
 use crate::formats::Files;
 use crate::learn::{Bias, Examples, Suggestion};
-use crate::problem::{Import, Loader, Problem, Source};
+use crate::problem::{Import, LoadError, Loader, Problem, Source};
 use crate::prove::Program;
 
-type Loaded = Result<Arc<Source>, String>;
+type Loaded = Result<Arc<Source>, LoadError>;
 
 pub(super) struct Analysis {
     pub program: Program,

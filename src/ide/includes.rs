@@ -8,7 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::formats::{Files, read_text};
-use crate::problem::{Import, ImportKind, Loader, Problem, Source};
+use crate::problem::NoFiles;
+use crate::problem::{Import, ImportKind, Problem, Source};
 use crate::prove::Interrupt;
 use crate::syntax::Document;
 
@@ -133,7 +134,7 @@ impl Reader<'_> {
 
     fn own_imports(&self, path: &Path) -> Vec<Import> {
         let Some(source) = self.files.buffers.get(path).cloned().or_else(|| self.read(path)) else { return Vec::new() };
-        let imports = Problem::new(source, &NothingElse, None).imports.into_iter();
+        let imports = Problem::new(source, &NoFiles, None).imports.into_iter();
         imports.map(|(import, ..)| Import { path: Files::identity(&import.path), ..import }).collect()
     }
 
@@ -146,14 +147,5 @@ impl Reader<'_> {
             return None;
         }
         Some(Arc::new(Source::new(path.to_owned(), Document::parse(text))))
-    }
-}
-
-/// Leaves a problem's imports unread.
-struct NothingElse;
-
-impl Loader for NothingElse {
-    fn load(&self, _: &Import) -> Result<Arc<Source>, String> {
-        Err(String::new())
     }
 }

@@ -29,12 +29,16 @@ pub fn text(text: impl Display) -> String {
     for (at, part) in text.to_string().split('`').enumerate().filter(|(_, part)| !part.is_empty()) {
         if at % 2 == 1 {
             // Two spans that touch would read as one longer fence.
-            escaped.extend(escaped.ends_with('`').then_some(' '));
+            if escaped.ends_with('`') {
+                escaped.push(' ');
+            }
             escaped.push_str(&code(part));
             continue;
         }
         for c in part.chars() {
-            escaped.extend("\\*_[]<>&#|~$!:@".contains(c).then_some('\\'));
+            if "\\*_[]<>&#|~$!:@".contains(c) {
+                escaped.push('\\');
+            }
             escaped.push(if c.is_control() { ' ' } else { c });
         }
     }

@@ -179,11 +179,18 @@ impl Server {
     }
 
     /// Shows the reason when there is no result.
-    pub async fn or_tell<T>(&self, kind: MessageType, result: Option<std::result::Result<T, String>>) -> Option<T> {
-        if let Some(Err(why)) = &result {
-            self.tell(kind, why).await;
+    pub async fn or_tell<T, E: ToString>(
+        &self,
+        kind: MessageType,
+        result: Option<std::result::Result<T, E>>,
+    ) -> Option<T> {
+        match result? {
+            Ok(value) => Some(value),
+            Err(why) => {
+                self.tell(kind, why.to_string()).await;
+                None
+            }
         }
-        result?.ok()
     }
 
     async fn reply(&self, uri: &Url, position: Position, work: fn(&Snapshot, u32) -> Option<Reply>) -> Result<()> {

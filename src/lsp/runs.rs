@@ -16,7 +16,7 @@ use super::progress::ProgressBar;
 use super::request::Context;
 use super::server::Server;
 use crate::data::Pred;
-use crate::ide::workbench::{self, Outcome};
+use crate::ide::workbench::{self, NotRun, Outcome};
 use crate::learn::{self, Progress};
 use crate::prove::Interrupt;
 
@@ -67,9 +67,8 @@ impl Run {
         self.is_wanted.load(Ordering::Relaxed)
     }
 
-    /// An error is a message for the user.
-    fn learn(&self, documents: &Arc<Documents>) -> Result<Outcome, String> {
-        let snapshot = Context::of(documents, &self.uri, &self.interrupt).ok_or("The document is not open.")?.snapshot;
+    fn learn(&self, documents: &Arc<Documents>) -> Result<Outcome, NotRun> {
+        let snapshot = Context::of(documents, &self.uri, &self.interrupt).ok_or(NotRun::NotOpen)?.snapshot;
         let progress = |progress| *self.progress.lock() = Some(progress);
         let run = learn::Run { interrupt: self.interrupt.clone(), progress: &progress, trace: false };
         super::pools::background().install(|| workbench::learn(&snapshot, self.target, &run))
@@ -113,7 +112,7 @@ impl Server {
         self.refresh();
         let message = match learning.take_output().filter(|_| run.is_wanted()) {
             Some(Ok(Ok(outcome))) => self.conclude(&run, &documents, Arc::new(outcome), &mut bar).await,
-            Some(Ok(Err(why))) => Some((MessageType::ERROR, why)),
+            Some(Ok(Err(why))) => Some((MessageType::ERROR, why.to_string())),
             Some(Err(bug)) => Some((MessageType::ERROR, bug.message.into())),
             None => None,
         };

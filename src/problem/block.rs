@@ -176,7 +176,10 @@ fn parts(document: &Document, span: Span) -> impl Iterator<Item = Span> {
         let gap = Span { start: std::mem::replace(&mut reached, next.end).min(next.start), end: next.start };
         let text = document.slice(gap);
         let comments = tokens(&text).filter(|&(token, _)| token != Token::OddSpace);
-        let comments = comments.map(|(_, comment)| comment.shifted(gap.start.into()));
-        comments.chain((next.start < next.end).then_some(next)).collect_vec()
+        let mut spans = comments.map(|(_, comment)| comment.shifted(gap.start.into())).collect_vec();
+        if next.start < next.end {
+            spans.push(next);
+        }
+        spans
     })
 }

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use super::LoadError;
+use super::mode::ModeError;
 use super::{Import, ImportKind, ModeDeclaration, Place, Problem, SettingError};
 use crate::data::{Pred, Term, Value};
 use crate::syntax::{Node, NodeKind, Span};
@@ -43,15 +45,13 @@ pub struct Rejected {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reason {
-    /// With what the part should be.
-    MalformedMode(&'static str),
+    MalformedMode(ModeError),
     /// With the directive's name.
     MalformedDirective(&'static str),
     UnknownDirective,
     /// With the key.
     Setting(String, SettingError),
-    /// With the loader's reason.
-    Unreadable(String),
+    Unreadable(LoadError),
     CircularImport,
     ImportsTooDeep,
     /// The place is the variable.
@@ -91,17 +91,14 @@ impl Problem {
             ("modeh" | "modeb", [recall @ .., atom]) if recall.len() <= 1 => {
                 let is_recall = |term: Term| term.as_int().is_some_and(|n| n > 0) || term.as_atom() == Some("*");
                 if let Some(recall) = recall.iter().find(|recall| !recall.to_term().is_some_and(is_recall)) {
-                    return Err((recall.span, Reason::MalformedMode("a recall is `*` or a whole number, 1 or more")));
+                    return Err((recall.span, Reason::MalformedMode(ModeError::BadRecall)));
                 }
                 let mode =
                     ModeDeclaration::read(atom, place).map_err(|(span, why)| (span, Reason::MalformedMode(why)))?;
                 if name == "modeh" { &mut self.head_modes } else { &mut self.body_modes }.push(mode);
             }
             ("modeh" | "modeb", _) => {
-                return Err((
-                    goal.span,
-                    Reason::MalformedMode("a mode directive holds one atom, after an optional recall"),
-                ));
+                return Err((goal.span, Reason::MalformedMode(ModeError::NotOneAtom)));
             }
             ("set", [key_node, value]) => {
                 let key = key_node.to_term().and_then(Term::as_atom).ok_or_else(|| malformed(key_node))?;

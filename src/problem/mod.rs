@@ -33,7 +33,7 @@ pub use order::{counted, order_sensitive};
 pub use reading::{Booleans, Form, Notation, NumberStyle, Reading};
 pub use schema::{Column, ColumnKind, Layout, Schema, Shape, Storage, Target};
 pub use settings::{SETTINGS, Search, Setting, SettingError, Settings};
-pub use source::{FileId, Import, ImportKind, Loader, Place, Source};
+pub use source::{FileId, Import, ImportKind, LoadError, Loader, NoFiles, Place, Source};
 pub use table::Table;
 
 use crate::data::{Clause, Label, OrderedMap, Pred, Term};
@@ -237,6 +237,6 @@ impl Problem {
 
     /// A problem in one text, which can import nothing.
     pub fn from_text(text: &str) -> Problem {
-        Problem::new(Arc::new(Source::parse("problem.foil".into(), text)), &source::NoFiles, None)
+        Problem::new(Arc::new(Source::parse("problem.foil".into(), text)), &NoFiles, None)
     }
 }

@@ -87,6 +87,21 @@ impl Display for Mode {
     }
 }
 
+/// What a part of a mode directive should be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ModeError {
+    #[error("a mode directive holds one atom, after an optional recall")]
+    NotOneAtom,
+    #[error("a recall is `*` or a whole number, 1 or more")]
+    BadRecall,
+    #[error("a mode is an atom, such as `parent(+person, -person)`")]
+    NotAnAtom,
+    #[error("a mode holds no variables; write `+type`, `-type`, `?type` or `#type`")]
+    Variable,
+    #[error("a type's name starts with a lower-case letter")]
+    BadTypeName,
+}
+
 impl ModeDeclaration {
     /// One that no file holds.
     pub fn unwritten(mode: Mode) -> ModeDeclaration {
@@ -102,23 +117,18 @@ impl ModeDeclaration {
     }
 
     /// On failure, the part at fault and what it should be.
-    pub(super) fn read(atom: &Node, place: Place) -> Result<ModeDeclaration, (Span, &'static str)> {
-        let (_, name_span, args) = atom
-            .as_call()
-            .filter(|_| atom.as_indicator().is_none())
-            .ok_or((atom.span, "a mode is an atom, such as `parent(+person, -person)`"))?;
+    pub(super) fn read(atom: &Node, place: Place) -> Result<ModeDeclaration, (Span, ModeError)> {
+        let (_, name_span, args) =
+            atom.as_call().filter(|_| atom.as_indicator().is_none()).ok_or((atom.span, ModeError::NotAnAtom))?;
         let (mut slots, mut slot_spans, mut fault) = (Vec::new(), Vec::new(), None);
         let template = atom.to_pattern(&mut |node| {
             if matches!(node.kind, NodeKind::Variable(_)) {
-                fault.get_or_insert((
-                    node.span,
-                    "a mode holds no variables; write `+type`, `-type`, `?type` or `#type`",
-                ));
+                fault.get_or_insert((node.span, ModeError::Variable));
             }
             let (symbol, [ty]) = node.as_named().filter(|_| !std::ptr::eq(node, atom))? else { return None };
             let sign = Sign::ALL.into_iter().find(|sign| sign.symbol() == symbol)?;
             let Some(ty) = ty.to_term() else {
-                fault.get_or_insert((ty.span, "a type's name starts with a lower-case letter"));
+                fault.get_or_insert((ty.span, ModeError::BadTypeName));
                 return None;
             };
             slots.push(Slot { sign, ty });

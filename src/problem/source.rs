@@ -1,5 +1,7 @@
 //! The files of a problem, and how it asks for them.
 
+use std::error::Error;
+use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -81,13 +83,31 @@ impl ImportKind {
 
 pub trait Loader {
     /// The file's statements, or why there are none. Two paths to one file give one [`Source::path`].
-    fn load(&self, import: &Import) -> Result<Arc<Source>, String>;
+    fn load(&self, import: &Import) -> Result<Arc<Source>, LoadError>;
 }
 
-pub(super) struct NoFiles;
+/// A loader's own error. Two are equal if a diagnostic would say the same of them.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error(transparent)]
+pub struct LoadError(Arc<dyn Error + Send + Sync>);
+
+impl LoadError {
+    pub fn new(cause: impl Error + Send + Sync + 'static) -> LoadError {
+        LoadError(Arc::new(cause))
+    }
+}
+
+impl PartialEq for LoadError {
+    fn eq(&self, other: &LoadError) -> bool {
+        self.to_string() == other.to_string()
+    }
+}
+
+/// Leaves a problem's imports unread.
+pub struct NoFiles;
 
 impl Loader for NoFiles {
-    fn load(&self, _: &Import) -> Result<Arc<Source>, String> {
-        Err("there is no such file".into())
+    fn load(&self, _: &Import) -> Result<Arc<Source>, LoadError> {
+        Err(LoadError::new(io::Error::new(io::ErrorKind::NotFound, "there is no such file")))
     }
 }

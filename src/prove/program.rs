@@ -237,5 +237,8 @@ impl Program {
 
 /// The arguments of a ground fact.
 pub(super) fn as_fact(clause: &Clause) -> Option<Vec<Term>> {
-    clause.body.is_empty().then(|| clause.head.args.iter().map(Pattern::as_ground).collect())?
+    if !clause.body.is_empty() {
+        return None;
+    }
+    clause.head.args.iter().map(Pattern::as_ground).collect()
 }

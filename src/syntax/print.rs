@@ -135,9 +135,13 @@ impl Writer<'_> {
     }
 
     fn bracketed(&mut self, needed: bool, inside: impl FnOnce(&mut Self)) {
-        self.out.extend(needed.then_some('('));
+        if needed {
+            self.out.push('(');
+        }
         inside(self);
-        self.out.extend(needed.then_some(')'));
+        if needed {
+            self.out.push(')');
+        }
     }
 
     fn atom(&mut self, name: &str) {

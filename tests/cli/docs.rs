@@ -65,7 +65,7 @@ fn try_block(sandbox: &Sandbox, block: &Block) -> Vec<String> {
                 |line: &str| line.starts_with("error") && (name.is_some() || !line.contains("unreadable-file"));
             let is_right =
                 if block.words.contains(&"mistake") { !run.out.is_empty() } else { !run.out.lines().any(is_error) };
-            Vec::from_iter((!is_right).then(|| format!("{}{}", block.text, run.out)))
+            if is_right { Vec::new() } else { vec![format!("{}{}", block.text, run.out)] }
         }
         Some("sh" | "bash") => block.text.lines().filter_map(|line| try_command(sandbox, block, line, "")).collect(),
         Some("console") => {

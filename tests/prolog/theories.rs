@@ -21,7 +21,9 @@ fn background(problem: &Problem) -> String {
         for rule in predicate.rules.iter().rev() {
             clauses.insert(rule.facts_before, rule.clause.clone());
         }
-        lines.extend(clauses.is_empty().then(|| format!(":- dynamic {pred}.")));
+        if clauses.is_empty() {
+            lines.push(format!(":- dynamic {pred}."));
+        }
         lines.extend(clauses.iter().map(Clause::to_string));
     }
     lines.join("\n")

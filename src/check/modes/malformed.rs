@@ -15,7 +15,8 @@ pub fn check(problem: &Problem, report: &mut Report) {
             written.starts_with(char::is_uppercase) && written.chars().all(|c| c.is_alphanumeric() || c == '_');
         let mended = || format!("{}{}", if is_signed { "" } else { "+" }, lower_case_name(&written));
         Some(
-            Diagnostic::error("malformed-mode", place, *why).with_fix(is_name.then(|| Fix::change_to(place, mended()))),
+            Diagnostic::error("malformed-mode", place, why.to_string())
+                .with_fix(is_name.then(|| Fix::change_to(place, mended()))),
         )
     }));
 }

@@ -5,6 +5,7 @@ mod settings;
 
 use std::path::{Path, PathBuf};
 
+use super::ReadError;
 use super::prolog::{PrologFile, as_one, consulted, copy_clause, copy_directive, file_name};
 use super::registry::{Format, has_extension};
 use super::request::{Request, checked_text};
@@ -69,7 +70,7 @@ fn sibling(path: &Path, extension: &str) -> PathBuf {
     if is_upper && upper.is_file() { upper } else { path.with_extension(extension) }
 }
 
-fn read(request: &mut Request) -> Result<Source, String> {
+fn read(request: &mut Request) -> Result<Source, ReadError> {
     let path =
         if has_extension(request.path, &["f", "n"]) { sibling(request.path, "b") } else { request.path.to_owned() };
     let mut files = Vec::new();

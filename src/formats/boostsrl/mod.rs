@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::Files;
+use super::ReadError;
 use super::prolog::as_one;
 use super::registry::Format;
 use super::request::{Request, file_name};
@@ -56,7 +57,7 @@ fn files_ending(folder: &Path, ending: &str) -> Vec<PathBuf> {
     paths.filter(|path| has_ending(file_name(path))).sorted().collect()
 }
 
-fn read(request: &mut Request) -> Result<Source, String> {
+fn read(request: &mut Request) -> Result<Source, ReadError> {
     let folder = folder_of(request.path);
     let train = Some(folder.join("train")).filter(|train| train.is_dir()).unwrap_or(folder.to_owned());
     let training = read_split(request, &train, [Label::Pos, Label::Neg])?;
@@ -81,18 +82,18 @@ fn read(request: &mut Request) -> Result<Source, String> {
     });
     let files = background.into_iter().chain(data).collect_vec();
     if files.is_empty() {
-        return Err("it has no `train/train_pos.txt`".into());
+        return Err(ReadError::NoTrainingFile);
     }
     Ok(as_one(files.into_iter().map(|file| file.out.finish(&file.path, file.text.into()))))
 }
 
 impl Text {
-    fn read(request: &mut Request, path: &Path) -> Result<Text, String> {
+    fn read(request: &mut Request, path: &Path) -> Result<Text, ReadError> {
         Ok(Text { path: Files::identity(path), text: request.text(path)?.into(), out: Statements::default() })
     }
 }
 
-fn read_background(request: &mut Request, folder: &Path, train: &Path) -> Result<Vec<Text>, String> {
+fn read_background(request: &mut Request, folder: &Path, train: &Path) -> Result<Vec<Text>, ReadError> {
     let shared = files_ending(folder, "background.txt").into_iter().chain(files_ending(folder, "bk.txt"));
     let paths = shared.chain(files_ending(train, "bk.txt")).unique_by(|path| Files::identity(path));
     let mut files: Vec<Text> = paths.map(|path| Text::read(request, &path)).try_collect()?;
@@ -112,7 +113,7 @@ fn read_background(request: &mut Request, folder: &Path, train: &Path) -> Result
     Ok(files)
 }
 
-fn read_split(request: &mut Request, folder: &Path, [positive, negative]: [Label; 2]) -> Result<Vec<Data>, String> {
+fn read_split(request: &mut Request, folder: &Path, [positive, negative]: [Label; 2]) -> Result<Vec<Data>, ReadError> {
     request.watch(folder);
     let mut split = Vec::new();
     for (ending, label) in [("facts.txt", None), ("pos.txt", Some(positive)), ("neg.txt", Some(negative))] {

@@ -83,7 +83,9 @@ pub(super) fn atom(text: &str, span: Span) -> Result<(Term, Vec<&str>), Mistake>
             _ => {}
         }
     }
-    args.extend((!inside.trim().is_empty()).then(|| inside[start..].trim()));
+    if !inside.trim().is_empty() {
+        args.push(inside[start..].trim());
+    }
     if depth > 0 || args.contains(&"") {
         return Err(malformed(
             span,

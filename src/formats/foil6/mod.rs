@@ -6,6 +6,7 @@ mod parse;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::ReadError;
 use super::names::Names;
 use super::registry::{Format, has_extension};
 use super::request::Request;
@@ -37,7 +38,7 @@ struct Translation<'a> {
     out: Statements,
 }
 
-fn read(request: &mut Request) -> Result<Source, String> {
+fn read(request: &mut Request) -> Result<Source, ReadError> {
     let text = request.text(request.path)?;
     let mut file = File::parse(&text.to_string());
     let mut out = Statements::default();

@@ -86,7 +86,9 @@ impl File {
                 let (is_starred, item) = item.marked(&['*']);
                 let term = constant(&item.name());
                 ty.constants.insert(term);
-                ty.starred.extend(is_starred.then_some(term));
+                if is_starred {
+                    ty.starred.push(term);
+                }
             }
             is_done = last.is_some();
             if !is_done {

@@ -7,7 +7,14 @@ use crate::syntax::{Span, Token, parse_term, tokens};
 /// These bound the work that rules with function symbols or huge joins can cause.
 const MAX_STEPS: usize = 5_000_000;
 const MAX_ROUNDS: usize = 200;
-const TOO_MUCH: &str = "this rule derives too much; write the declarations as facts";
+
+#[derive(Debug, thiserror::Error)]
+enum DerivationError {
+    #[error("this rule derives too much; write the declarations as facts")]
+    TooMuch,
+    #[error("this statement has a variable that no fact gives a value")]
+    Unbound,
+}
 
 /// Each predicate's rows, with the statement that gave each.
 #[derive(Default)]
@@ -51,7 +58,7 @@ impl Facts {
         let is_positive = |(_, rule): &&(Span, Clause)| rule.body.iter().all(|goal| goal.negated().is_none());
         for stratum in [rules.iter().filter(is_positive).collect::<Vec<_>>(), rules.iter().collect()] {
             if let Err((span, why)) = facts.saturate(&stratum, &mut steps) {
-                out.report(malformed(span, why));
+                out.report(malformed(span, why.to_string()));
                 break;
             }
         }
@@ -62,7 +69,7 @@ impl Facts {
         self.0.get(&Pred::new(name, arity)).into_iter().flatten().map(|(row, &span)| (&row[..], span))
     }
 
-    fn saturate(&mut self, rules: &[&(Span, Clause)], steps: &mut usize) -> Result<(), (Span, &'static str)> {
+    fn saturate(&mut self, rules: &[&(Span, Clause)], steps: &mut usize) -> Result<(), (Span, DerivationError)> {
         let mut grew = true;
         for round in 0.. {
             if !std::mem::take(&mut grew) {
@@ -75,7 +82,7 @@ impl Facts {
                 let rows = self.0.entry(rule.head.pred()).or_default();
                 for head in heads {
                     if !rows.contains_key(&head) && round > MAX_ROUNDS {
-                        return Err((*span, TOO_MUCH));
+                        return Err((*span, DerivationError::TooMuch));
                     }
                     grew |= !rows.contains_key(&head);
                     rows.entry(head).or_insert(*span);
@@ -92,14 +99,14 @@ impl Facts {
         bindings: Vec<Option<Term>>,
         steps: &mut usize,
         heads: &mut Vec<Vec<Term>>,
-    ) -> Result<(), &'static str> {
+    ) -> Result<(), DerivationError> {
         *steps += 1;
         if *steps > MAX_STEPS {
-            return Err(TOO_MUCH);
+            return Err(DerivationError::TooMuch);
         }
         let value = |arg: &Pattern| {
             let bound = arg.substitute(&mut |var| bindings[var].map_or(Pattern::Var(var), Pattern::Ground));
-            bound.as_ground().ok_or("this statement has a variable that no fact gives a value")
+            bound.as_ground().ok_or(DerivationError::Unbound)
         };
         let Some((goal, rest)) = goals.split_first() else {
             let choices = rule.head.args.iter().map(|arg| value(arg).map(pool)).collect::<Result<Vec<_>, _>>()?;

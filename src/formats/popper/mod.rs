@@ -7,6 +7,7 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::Files;
+use super::ReadError;
 use super::prolog::{PrologFile, as_one, consulted, copy_clause, copy_directive};
 use super::registry::Format;
 use super::request::Request;
@@ -41,7 +42,7 @@ const DECLARATIONS: &[&str] = &[
 const NO_NEGATIVES: &str = "there are no negatives, so every tuple that is not listed counts as one, which Popper does not \
     assume; if true tuples are missing, no rule can be right about them: list them all, or add some `neg` examples";
 
-fn read(request: &mut Request) -> Result<Source, String> {
+fn read(request: &mut Request) -> Result<Source, ReadError> {
     let folder = if request.path.is_dir() { request.path } else { request.path.parent().unwrap_or(Path::new("")) };
     let bias_path = if request.path.is_dir() { &folder.join("bias.pl") } else { request.path };
     let text = request.text(bias_path)?;

@@ -9,6 +9,7 @@ use rusqlite::types::ValueRef;
 use rusqlite::{Connection, OpenFlags};
 
 use crate::data::Term;
+use crate::formats::ReadError;
 use crate::formats::request::{Request, check_file};
 use crate::formats::statements::number;
 use crate::formats::table::Cells;
@@ -46,19 +47,22 @@ impl StoredTable {
 
 pub(super) fn header(path: &Path) -> Option<[u8; 20]> {
     let mut header = [0; 20];
-    path.is_file().then(|| std::fs::File::open(path))?.and_then(|mut file| file.read_exact(&mut header)).ok()?;
+    if !path.is_file() {
+        return None;
+    }
+    std::fs::File::open(path).ok()?.read_exact(&mut header).ok()?;
     header.starts_with(b"SQLite format 3\0").then_some(header)
 }
 
-pub(in crate::formats) fn stored_tables(request: &mut Request) -> Result<Vec<StoredTable>, String> {
-    read_tables(&open(request)?).map_err(|error| error.to_string())
+pub(in crate::formats) fn stored_tables(request: &mut Request) -> Result<Vec<StoredTable>, ReadError> {
+    Ok(read_tables(&open(request)?)?)
 }
 
-fn open(request: &mut Request) -> Result<Connection, String> {
+fn open(request: &mut Request) -> Result<Connection, ReadError> {
     let path = request.path;
     request.watch(path);
     check_file(path)?;
-    let uses_log = header(path).ok_or("it is not a SQLite database")?[18] == 2;
+    let uses_log = header(path).ok_or(ReadError::NotADatabase)?[18] == 2;
     // SQLite keeps the log beside the file itself, and not beside a link to it.
     let beside = |suffix: &str| {
         let mut name = Files::identity(path).into_os_string();
@@ -72,7 +76,7 @@ fn open(request: &mut Request) -> Result<Connection, String> {
     } else {
         Log::Shared
     };
-    connect(path, log).map_err(|error| error.to_string())
+    Ok(connect(path, log)?)
 }
 
 /// The state of a database's write-ahead log. Even to read, SQLite would create whichever of its files are absent.

@@ -6,6 +6,7 @@ mod load;
 
 use rayon::prelude::*;
 
+use super::ReadError;
 use super::names::{Names, loosely};
 use super::registry::{Format, has_extension};
 use super::request::Request;
@@ -50,7 +51,7 @@ impl Table {
     }
 }
 
-fn read(request: &mut Request) -> Result<Source, String> {
+fn read(request: &mut Request) -> Result<Source, ReadError> {
     let options = Options::read(request.options)?;
     let mut text = String::new();
     let mut tables: Vec<Table> =

@@ -62,7 +62,9 @@ pub(super) fn take(
         named.is_none() && data_cells(first, sample.iter().skip(1)) * 2 >= first.filled() && !is_series(first);
     if !options.header.unwrap_or(!is_data) {
         let message = "this looks like data, not a header, so the columns are called `column_1`, `column_2` and so on";
-        remarks.extend(options.header.is_none().then(|| doubtful(span, message)));
+        if options.header.is_none() {
+            remarks.push(doubtful(span, message));
+        }
         return Ok(Header { span, names: numbered(width), is_written: false });
     }
     let header = Header::of(first);

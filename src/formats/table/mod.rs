@@ -24,6 +24,7 @@ pub use options::TABLE_OPTIONS;
 pub(super) use options::{Options, target_option};
 pub(super) use relations::Relations;
 
+use super::ReadError;
 use super::names::Names;
 use super::registry::{Format, has_extension};
 use super::request::{Request, checked_text};
@@ -57,15 +58,15 @@ pub fn is_table(path: &Path) -> bool {
         || has_extension(path, &["txt", "data"]) && holds_rows()
 }
 
-fn text_of(request: &mut Request) -> Result<Rope, String> {
+fn text_of(request: &mut Request) -> Result<Rope, ReadError> {
     if has_extension(request.path, WORKBOOKS) {
-        return Err("it is a workbook; save the sheet as CSV, in UTF-8".into());
+        return Err(ReadError::Workbook);
     }
     request.text(request.path)
 }
 
 /// `name` is that of a `table_file` directive. Without one, the table is a whole problem.
-pub(super) fn read(request: &mut Request, name: Option<Term>) -> Result<Source, String> {
+pub(super) fn read(request: &mut Request, name: Option<Term>) -> Result<Source, ReadError> {
     let (path, options) = (request.path, Options::read(request.options)?);
     let text = text_of(request)?;
     let mut out = Statements::default();

@@ -62,9 +62,14 @@ impl Notation {
         let has_exponent = mantissa.len() < text.len();
         let may_lead = (1..=3).contains(&plain.len()) && !plain.starts_with('0') && !has_exponent;
         for group in groups {
-            (may_lead && group.len() == 3).then(|| plain.push_str(group))?;
+            if !may_lead || group.len() != 3 {
+                return None;
+            }
+            plain.push_str(group);
         }
-        plain.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit()).then_some(())?;
+        if !plain.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit()) {
+            return None;
+        }
         plain.extend([".", fraction, "e", exponent]);
         let value: f64 = plain.parse().ok().filter(|value: &f64| value.is_finite())?;
         Some(number(if negated.is_some() { -value } else { value }))

@@ -1,8 +1,9 @@
 //! The options of `table_file` and of `import(sqlite, …)`.
 
 use crate::data::Term;
+use crate::formats::ReadError;
 use crate::formats::names::loosely;
-use crate::formats::statements::{listing, plain};
+use crate::formats::statements::plain;
 use crate::problem::{ColumnKind, Notation};
 
 /// Each option's name, an example, and what it does.
@@ -37,17 +38,14 @@ pub(in crate::formats) struct Options {
 }
 
 impl Options {
-    pub fn read(terms: &[Term]) -> Result<Options, String> {
+    pub fn read(terms: &[Term]) -> Result<Options, ReadError> {
         let mut options = Options::default();
         for &term in terms {
             options.apply(term).ok_or_else(|| {
                 let name = term.as_callable().and_then(|(name, _)| name.as_atom());
                 match TABLE_OPTIONS.iter().find(|(known, ..)| Some(*known) == name) {
-                    Some((_, example, _)) => format!("the option `{term}` should be written like `{example}`"),
-                    None => format!(
-                        "`{term}` is not an option; the options are {}",
-                        listing(TABLE_OPTIONS.iter().map(|option| option.0))
-                    ),
+                    Some(&(_, example, _)) => ReadError::MalformedOption { option: term, example },
+                    None => ReadError::NoSuchOption(term),
                 }
             })?;
         }
@@ -85,7 +83,7 @@ impl Options {
     }
 
     /// The kind that the user gave each of these columns.
-    pub fn kinds_of(&self, headers: &[String]) -> Result<Vec<Option<ColumnKind>>, String> {
+    pub fn kinds_of(&self, headers: &[String]) -> Result<Vec<Option<ColumnKind>>, ReadError> {
         let mut kinds = vec![None; headers.len()];
         for (column, kind) in &self.kinds {
             kinds[find_column(headers, column)?] = Some(*kind);
@@ -94,7 +92,7 @@ impl Options {
     }
 
     /// The column to learn, and the one value of it to learn, if that was given.
-    pub fn target_in(&self, headers: &[String]) -> Result<Option<(usize, Option<&str>)>, String> {
+    pub fn target_in(&self, headers: &[String]) -> Result<Option<(usize, Option<&str>)>, ReadError> {
         let Some(target) = &self.target else { return Ok(None) };
         Ok(Some(match target.split_once('=').filter(|_| !headers.contains(target)) {
             Some((column, value)) => (find_column(headers, column)?, Some(value.trim())),
@@ -112,10 +110,10 @@ fn text(term: Term) -> String {
 }
 
 /// Case, spaces and punctuation count only where they tell two columns apart.
-pub(super) fn find_column(headers: &[String], wanted: &str) -> Result<usize, String> {
+pub(super) fn find_column(headers: &[String], wanted: &str) -> Result<usize, ReadError> {
     let loose = loosely(wanted);
     let exact = headers.iter().position(|header| header == wanted);
     exact
         .or_else(|| headers.iter().position(|header| loosely(header) == loose))
-        .ok_or_else(|| format!("there is no column `{wanted}`; the columns are {}", listing(headers)))
+        .ok_or_else(|| ReadError::NoSuchColumn { wanted: wanted.into(), headers: headers.to_vec() })
 }

@@ -5,8 +5,9 @@ use itertools::Itertools;
 use super::cells::folded;
 use super::column::{FEW_VALUES, Values};
 use crate::data::{Label, OrderedMap, Pred, Term};
+use crate::formats::ReadError;
 use crate::formats::names::Names;
-use crate::formats::statements::{Statements, doubtful, listing, mode, plain};
+use crate::formats::statements::{Statements, doubtful, mode, plain};
 use crate::problem::{Booleans, ColumnKind, Layout, Schema, Shape, Sign, Target};
 use crate::syntax::Span;
 
@@ -43,7 +44,7 @@ impl Relations {
     }
 
     /// Makes a column the target: all its classes, or `value` against the rest.
-    pub fn learn(&mut self, column: usize, value: Option<&str>, names: &mut Names) -> Result<(), String> {
+    pub fn learn(&mut self, column: usize, value: Option<&str>, names: &mut Names) -> Result<(), ReadError> {
         let (values, header) = (&self.values[column], &self.schema.columns[column].header);
         let classes: Vec<Term> = values.distinct_values().collect();
         let find = |text: &str| {
@@ -54,11 +55,11 @@ impl Relations {
         let yes = match value {
             Some(value) => {
                 name = names.claim(&format!("{} {value}", plain(name)), "target", 1);
-                let known = || listing(classes.iter().map(|&class| plain(class)));
-                Some(
-                    find(value)
-                        .ok_or_else(|| format!("column `{header}` never holds `{value}`; it holds {}", known()))?,
-                )
+                let Some(class) = find(value) else {
+                    let held = classes.iter().map(|&class| plain(class)).collect();
+                    return Err(ReadError::NoSuchValue { header: header.clone(), value: value.into(), held });
+                };
+                Some(class)
             }
             None if classes.len() == 2 => Booleans::SPELLINGS.iter().find_map(|[yes, no]| find(no).and(find(yes))),
             None => None,
@@ -68,21 +69,14 @@ impl Relations {
         let is_measure = values.column.kind == ColumnKind::Number
             && (classes.len() > 5 * FEW_VALUES || classes.iter().any(|class| class.as_int().is_none()));
         if classes.len() < 2 {
-            return Err(format!(
-                "column `{header}` needs two different values to be learned, and it has {}",
-                classes.len()
-            ));
+            return Err(ReadError::TooFewClasses { header: header.clone(), count: classes.len() });
         }
         if yes.is_none()
             && !is_relation
             && classes.len() > FEW_VALUES
             && (is_measure || classes.len() * 2 > values.present())
         {
-            return Err(format!(
-                "column `{header}` has {} different values, and rules predict classes; \
-                 add a column that groups them, or learn one value with `{header}=VALUE`",
-                classes.len()
-            ));
+            return Err(ReadError::TooManyClasses { header: header.clone(), count: classes.len() });
         }
         let answers = yes.map(|yes| (yes, classes.iter().copied().filter(|&class| class != yes).exactly_one().ok()));
         if yes.is_some() && crate::formats::names::is_protected(Pred { name, arity: 1 }) {

@@ -51,6 +51,8 @@ fn write(export: &Export) -> Written {
     }
     let has_bias =
         !problem.head_modes.is_empty() || !problem.body_modes.is_empty() || problem.settings != Default::default();
-    notes.extend(has_bias.then(|| "modes and settings only guide learning, so they are left out".into()));
+    if has_bias {
+        notes.push("modes and settings only guide learning, so they are left out".into());
+    }
     Written { text: out, notes, failures: Vec::new() }
 }

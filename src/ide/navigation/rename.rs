@@ -14,19 +14,49 @@ use crate::problem::{Block, ImportKind, Place, Problem, Shape};
 use crate::prove::Interrupt;
 use crate::syntax::{Other, Span, Token, parse_term, tokens};
 
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum RenameError {
+    #[error("only a predicate, type, constant or variable can be renamed")]
+    NotAName,
+    #[error("`{0}` is not defined in this problem")]
+    Undefined(Pred),
+    #[error("the new name is empty")]
+    Empty,
+    #[error("`{0}` is a symbol; choose a name with a letter or a digit")]
+    Symbolic(String),
+    #[error("`{0}/1` marks examples; choose another name")]
+    MarksExamples(Term),
+    #[error("`{name}` is already used, at {place}")]
+    Taken { name: Term, place: String },
+    #[error("`{name}` is in a statement with a syntax error, at {place}; fix that first")]
+    InBrokenStatement { name: Term, place: String },
+    #[error("`{name}` comes from {place}, which foil does not edit")]
+    Foreign { name: Term, place: String },
+    #[error("{} shares a file with this problem, and there {why}", .main.display())]
+    InOtherProblem { main: PathBuf, why: Box<RenameError> },
+    #[error("a variable's name is one word that starts with a capital or `_`")]
+    NotAVariable,
+    #[error("each `_` is a variable of its own; choose a name")]
+    Anonymous,
+    #[error("this rule already has a variable `{0}`")]
+    VariableTaken(String),
+    #[error("the rename was cancelled")]
+    Cancelled,
+}
+
 /// The name that a rename here would change.
-pub fn renamed_span(snapshot: &Snapshot, offset: u32) -> Result<Span, String> {
+pub fn renamed_span(snapshot: &Snapshot, offset: u32) -> Result<Span, RenameError> {
     Ok(renamable(snapshot, offset)?.0.span)
 }
 
-pub fn rename(snapshot: &Snapshot, offset: u32, new_name: &str) -> Result<Vec<FileEdits>, String> {
+pub fn rename(snapshot: &Snapshot, offset: u32, new_name: &str) -> Result<Vec<FileEdits>, RenameError> {
     let new_name = new_name.trim();
     let (Occurrence { symbol, .. }, old) = renamable(snapshot, offset)?;
     if let Symbol::Variable(_) = symbol {
         return Ok(FileEdits::group(snapshot.problem(), rename_variable(snapshot, offset, old, new_name)?));
     }
     if new_name.is_empty() {
-        return Err("the new name is empty".into());
+        return Err(RenameError::Empty);
     }
     let new = read_name(new_name).unwrap_or_else(|| Term::atom(new_name));
     if new == old {
@@ -34,10 +64,10 @@ pub fn rename(snapshot: &Snapshot, offset: u32, new_name: &str) -> Result<Vec<Fi
     }
     // Only a word is sure to read the same in every position.
     if !new.to_string().starts_with(|c: char| c.is_alphabetic() || c == '\'') {
-        return Err(format!("`{new_name}` is a symbol; choose a name with a letter or a digit"));
+        return Err(RenameError::Symbolic(new_name.into()));
     }
     let mut files = Renaming { symbol, old, new }.in_workspace(snapshot)?;
-    snapshot.interrupt.check().map_err(|_| "the rename was cancelled")?;
+    snapshot.interrupt.check().map_err(|_| RenameError::Cancelled)?;
     files.iter_mut().for_each(restamp_blocks);
     Ok(files)
 }
@@ -50,7 +80,7 @@ struct Renaming {
 
 impl Renaming {
     /// A problem that reads a changed file must change too, and so in turn must those that share its files.
-    fn in_workspace(&self, snapshot: &Snapshot) -> Result<Vec<FileEdits>, String> {
+    fn in_workspace(&self, snapshot: &Snapshot) -> Result<Vec<FileEdits>, RenameError> {
         let mut files = BTreeMap::new();
         let mut changed = merge(&mut files, self.in_problem(snapshot.problem(), &snapshot.interrupt)?);
         while !changed.is_empty() {
@@ -58,39 +88,36 @@ impl Renaming {
                 if Arc::ptr_eq(&problem, snapshot.problem()) {
                     continue;
                 }
-                let main = problem.sources[0].path.display();
+                let main = problem.sources[0].path.clone();
                 let found = self.in_problem(&problem, &snapshot.interrupt);
-                let found = found.map_err(|why| format!("{main} shares a file with this problem, and there {why}"))?;
+                let found = found.map_err(|why| RenameError::InOtherProblem { main, why: Box::new(why) })?;
                 changed.extend(merge(&mut files, found));
             }
         }
         Ok(files.into_values().collect())
     }
 
-    fn in_problem(&self, problem: &Problem, interrupt: &Interrupt) -> Result<Vec<FileEdits>, String> {
+    fn in_problem(&self, problem: &Problem, interrupt: &Interrupt) -> Result<Vec<FileEdits>, RenameError> {
         let Renaming { symbol, old, new } = *self;
         if let Some(place) = broken_mention(problem, old) {
             let place = problem.describe(place);
-            return Err(format!("`{old}` is in a statement with a syntax error, at {place}; fix that first"));
+            return Err(RenameError::InBrokenStatement { name: old, place });
         }
         let (mut edits, written) = (Vec::new(), new.to_string());
         for symbol in with_twin(problem, symbol) {
             let renamed = with_name(symbol, new);
             if let Some(taken) = with_twin(problem, renamed).iter().find_map(|&taken| everywhere(problem, taken).next())
             {
-                return Err(format!("`{new}` is already used, at {}", problem.describe(taken.place)));
+                return Err(RenameError::Taken { name: new, place: problem.describe(taken.place) });
             }
             if matches!(renamed, Symbol::Predicate(pred) if pred.arity == 1 && Label::named(new).is_some()) {
-                return Err(format!("`{new}/1` marks examples; choose another name"));
+                return Err(RenameError::MarksExamples(new));
             }
             for found in everywhere(problem, symbol).take_while(|_| interrupt.check().is_ok()) {
                 if !problem.sources[found.place.file].document.is_foreign() {
                     edits.push((found.place, written.clone()));
                 } else if !is_named_by_directive(problem, symbol) {
-                    return Err(format!(
-                        "`{old}` comes from {}, which foil does not edit",
-                        problem.describe(found.place)
-                    ));
+                    return Err(RenameError::Foreign { name: old, place: problem.describe(found.place) });
                 }
             }
         }
@@ -113,36 +140,40 @@ fn merge(files: &mut BTreeMap<PathBuf, FileEdits>, more: Vec<FileEdits>) -> Vec<
 }
 
 /// The occurrence under the cursor and its name.
-fn renamable(snapshot: &Snapshot, offset: u32) -> Result<(Occurrence, Term), String> {
-    let refusal = "only a predicate, type, constant or variable can be renamed";
-    let occurrence = occurrence_at(snapshot, offset).ok_or(refusal)?;
+fn renamable(snapshot: &Snapshot, offset: u32) -> Result<(Occurrence, Term), RenameError> {
+    let occurrence = occurrence_at(snapshot, offset).ok_or(RenameError::NotAName)?;
     let problem = snapshot.problem();
     let has_mode = |pred| problem.declarations().any(|known| known.mode.pred() == pred);
     match occurrence.symbol {
         Symbol::Predicate(pred) if !problem.predicates.contains_key(&pred) && !has_mode(pred) => {
-            Err(format!("`{pred}` is not defined in this problem"))
+            Err(RenameError::Undefined(pred))
         }
         Symbol::Predicate(Pred { name, .. }) | Symbol::Type(name) | Symbol::Constant(name) | Symbol::Variable(name)
             if name.as_atom().is_some() =>
         {
             Ok((occurrence, name))
         }
-        _ => Err(refusal.into()),
+        _ => Err(RenameError::NotAName),
     }
 }
 
-fn rename_variable(snapshot: &Snapshot, offset: u32, old: Term, name: &str) -> Result<Vec<(Place, String)>, String> {
+fn rename_variable(
+    snapshot: &Snapshot,
+    offset: u32,
+    old: Term,
+    name: &str,
+) -> Result<Vec<(Place, String)>, RenameError> {
     let found = highlights(snapshot, offset);
     if tokens(name).next() != Some((Token::Variable, Span::new(0, name.len()))) {
-        return Err("a variable's name is one word that starts with a capital or `_`".into());
+        return Err(RenameError::NotAVariable);
     }
     if name == "_" && found.len() > 1 {
-        return Err("each `_` is a variable of its own; choose a name".into());
+        return Err(RenameError::Anonymous);
     }
     let (new, statement) = (Term::atom(name), snapshot.document().statement_at(offset));
     let mut all = statement.into_iter().flat_map(|statement| occurrences(snapshot.problem(), snapshot.file, statement));
     if new != old && all.any(|other| other.symbol == Symbol::Variable(new)) {
-        return Err(format!("this rule already has a variable `{name}`"));
+        return Err(RenameError::VariableTaken(name.into()));
     }
     Ok(found.into_iter().map(|found| (found.place, name.into())).collect())
 }
@@ -158,7 +189,9 @@ fn with_twin(problem: &Problem, symbol: Symbol) -> Vec<Symbol> {
         Symbol::Type(name) | Symbol::Predicate(Pred { name, arity: 1 }) => {
             let (pred, ty) = (Pred { name, arity: 1 }, Symbol::Type(name));
             let mut twins = vec![symbol, ty];
-            twins.extend(problem.predicates.contains_key(&pred).then_some(Symbol::Predicate(pred)));
+            if problem.predicates.contains_key(&pred) {
+                twins.push(Symbol::Predicate(pred));
+            }
             twins.into_iter().unique().collect()
         }
         _ => vec![symbol],
@@ -215,7 +248,7 @@ mod tests {
     fn renamed(text: &str, name: &str) -> String {
         let fixture = Fixture::new(text);
         rename(&fixture.snapshot, fixture.offset, name)
-            .map_or_else(|refusal| refusal, |files| fixture.edited(&fixture.placed(files)))
+            .map_or_else(|refusal| refusal.to_string(), |files| fixture.edited(&fixture.placed(files)))
     }
 
     #[test]

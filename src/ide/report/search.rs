@@ -62,9 +62,9 @@ fn search(program: &Program, theory: &Theory, limit: Duration) -> Search {
         }
     }];
     notes.extend(theory.notes.iter().map(ToString::to_string));
-    notes.extend(
-        (paths.len() > MAX_PATHS).then(|| format!("These are the first {MAX_PATHS} of {} searches.", paths.len())),
-    );
+    if paths.len() > MAX_PATHS {
+        notes.push(format!("These are the first {MAX_PATHS} of {} searches.", paths.len()));
+    }
     Search { notes, paths: paths.into_iter().take(MAX_PATHS).map(path).collect() }
 }
 

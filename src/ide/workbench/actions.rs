@@ -43,7 +43,9 @@ pub fn actions(snapshot: &Snapshot, range: Span, running: &[Running]) -> Vec<Act
     let targets = here.into_iter().chain(problem.targets.iter().copied()).unique().take(TARGETS_OFFERED).collect_vec();
     for &target in &targets {
         let (title, command) = learn_or_cancel(target, running);
-        actions.extend(matches!(command, Command::Cancel(_)).then(|| run(Kind::Other, &title, command)));
+        if matches!(command, Command::Cancel(_)) {
+            actions.push(run(Kind::Other, &title, command));
+        }
         let (title, command) = learn_or_cancel(target, &[]);
         actions.push(run(Kind::Other, &title, command));
     }

@@ -58,7 +58,9 @@ fn of_predicate(snapshot: &Snapshot, pred: Pred) -> Option<Vec<String>> {
             modes.into_iter().filter(|mode| mode.pred() == pred).map(move |mode| format!(":- {kind}({mode}).{note}"))
         });
     let modes = modes.unique().join("\n");
-    Some(
-        [format!("{}: {what}", code(pred))].into_iter().chain((!modes.is_empty()).then(|| code_block(modes))).collect(),
-    )
+    let mut paragraphs = vec![format!("{}: {what}", code(pred))];
+    if !modes.is_empty() {
+        paragraphs.push(code_block(modes));
+    }
+    Some(paragraphs)
 }

@@ -59,16 +59,24 @@ impl Listing {
     }
 }
 
-/// For the rule or the block's first line at `offset`. An error says why there is nothing to list.
-pub fn listed(snapshot: &Snapshot, offset: u32, listing: Listing) -> Option<Result<Vec<Place>, String>> {
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum NothingToList {
+    #[error("There are no {title}.")]
+    Empty { title: &'static str },
+    #[error("These negatives are implied, not listed. Hover on the rule to see some.")]
+    Implied,
+}
+
+/// For the rule or the block's first line at `offset`.
+pub fn listed(snapshot: &Snapshot, offset: u32, listing: Listing) -> Option<Result<Vec<Place>, NothingToList>> {
     let (pred, rule) = subject_at(snapshot, offset)?;
     let tally = snapshot.tally(pred)?;
     let (members, (_, label)) = (listing.members(&tally, rule), listing.rows(&tally));
     let rows = snapshot.problem().rows(RowKind { pred, label: Some(label) }, 0).enumerate();
     let places: Vec<Place> = rows.filter(|&(at, _)| members.contains(at)).map(|(_, (place, _))| place).collect();
     Some(match (places.len(), members.count_ones(..)) {
-        (_, 0) => Err(format!("There are no {}.", listing.title(tally.training.examples.has_classes()))),
-        (0, _) => Err("These negatives are implied, not listed. Hover on the rule to see some.".into()),
+        (_, 0) => Err(NothingToList::Empty { title: listing.title(tally.training.examples.has_classes()) }),
+        (0, _) => Err(NothingToList::Implied),
         _ => Ok(places),
     })
 }

@@ -27,7 +27,7 @@ pub use lenses::{Lens, lenses};
 pub use listing::{Listing, listed};
 pub use modes::write_modes;
 pub use refine::{generalise, specialise};
-pub use run::{Outcome, Reasons, chosen, evaluate, learn};
+pub use run::{NotRun, Outcome, Reasons, chosen, evaluate, learn};
 pub(super) use why::{failure_steps, proof_text};
 
 use crate::data::Pred;

@@ -26,17 +26,38 @@ pub struct Outcome {
 #[derive(Clone, Default)]
 pub struct Reasons(Vec<(Arc<Outcome>, usize)>);
 
-/// Without a target, learns every one. An error is a message for the user.
-pub fn learn(snapshot: &Snapshot, target: Option<Pred>, run: &Run) -> Result<Outcome, String> {
+/// Why a problem cannot be learned, evaluated or reported on.
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum NotReady {
+    #[error("{place}: {message}")]
+    Mistake { place: String, message: String },
+    #[error("there is no target. Add examples, such as pos(likes(ann, tea)).")]
+    NoTarget,
+    #[error("{wanted} is not a target. The targets are {}.", .targets.iter().join(", "))]
+    NotATarget { wanted: Pred, targets: Vec<Pred> },
+}
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum NotRun {
+    #[error("Cannot learn: {0}")]
+    Learning(NotReady),
+    #[error("Cannot evaluate: {0}")]
+    Evaluating(NotReady),
+    #[error("The document is not open.")]
+    NotOpen,
+}
+
+/// Without a target, learns every one.
+pub fn learn(snapshot: &Snapshot, target: Option<Pred>, run: &Run) -> Result<Outcome, NotRun> {
     let problem = snapshot.problem();
-    let targets = chosen(snapshot, target).map_err(|why| format!("Cannot learn: {why}"))?;
+    let targets = chosen(snapshot, target).map_err(NotRun::Learning)?;
     let theories = learn::learn(snapshot.program(), &targets, run);
     Ok(Outcome { root: problem.sources[0].path.clone(), data: problem.data_fingerprint(), theories })
 }
 
 /// The theory's scores on its training examples, and on any that are held out.
-pub fn evaluate(snapshot: &Snapshot, target: Option<Pred>) -> Result<String, String> {
-    let targets = chosen(snapshot, target).map_err(|why| format!("Cannot evaluate: {why}"))?;
+pub fn evaluate(snapshot: &Snapshot, target: Option<Pred>) -> Result<String, NotRun> {
+    let targets = chosen(snapshot, target).map_err(NotRun::Evaluating)?;
     let of_target = |target: Pred| {
         if snapshot.problem().rules(target).is_empty() {
             return format!("{target} has no rules yet.");
@@ -52,19 +73,18 @@ pub fn evaluate(snapshot: &Snapshot, target: Option<Pred>) -> Result<String, Str
 }
 
 /// The target, or every one, unless the problem has an error.
-pub fn chosen(snapshot: &Snapshot, target: Option<Pred>) -> Result<Vec<Pred>, String> {
+pub fn chosen(snapshot: &Snapshot, target: Option<Pred>) -> Result<Vec<Pred>, NotReady> {
     let problem = snapshot.problem();
     if let Some(error) = diagnostics::quick(snapshot).iter().find(|found| found.severity == Severity::Error) {
-        return Err(format!("{}: {}", problem.describe(error.place), error.message));
+        return Err(NotReady::Mistake { place: problem.describe(error.place), message: error.message.clone() });
+    }
+    if problem.targets.is_empty() {
+        return Err(NotReady::NoTarget);
     }
     match target {
-        _ if problem.targets.is_empty() => {
-            Err("there is no target. Add examples, such as pos(likes(ann, tea)).".into())
-        }
-        Some(target) if !problem.targets.contains(&target) => {
-            Err(format!("{target} is not a target. The targets are {}.", problem.targets.iter().join(", ")))
-        }
-        _ => Ok(target.map_or_else(|| problem.targets.clone(), |target| vec![target])),
+        None => Ok(problem.targets.clone()),
+        Some(target) if problem.targets.contains(&target) => Ok(vec![target]),
+        Some(wanted) => Err(NotReady::NotATarget { wanted, targets: problem.targets.clone() }),
     }
 }
 
@@ -98,8 +118,12 @@ impl Outcome {
         if self.theories.iter().any(|theory| theory.is_unchanged) {
             lines.push("The earlier rules stay, since it had found no better ones.".into());
         }
-        lines.extend(has_no_rule.then(|| "The learned block says why.".into()));
-        lines.extend(is_stale.then(|| "The data changed during the run.".into()));
+        if has_no_rule {
+            lines.push("The learned block says why.".into());
+        }
+        if is_stale {
+            lines.push("The data changed during the run.".into());
+        }
         (lines.join(" "), !(is_stale || has_no_rule || stop == Some(Stop::TimeLimit)))
     }
 }

@@ -102,7 +102,11 @@ pub fn proof_text(proof: &Proof) -> String {
         };
         format!("{}{}{note}", "  ".repeat(depth), filled(&step.goal))
     });
-    lines.chain((steps.len() > STEPS).then(|| format!("% and {} more steps", steps.len() - STEPS))).join("\n")
+    let mut lines = lines.collect_vec();
+    if steps.len() > STEPS {
+        lines.push(format!("% and {} more steps", steps.len() - STEPS));
+    }
+    lines.join("\n")
 }
 
 /// The closest rule with its values, and then the same for the goal at which it fails. Each comes with its predicate.

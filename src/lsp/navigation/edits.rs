@@ -19,12 +19,12 @@ pub fn prepare_rename(cx: &Context, position: Position) -> Result<PrepareRenameR
 
 pub fn rename(cx: &Context, position: Position, new_name: &str) -> Result<WorkspaceEdit> {
     let files = navigation::rename(&cx.snapshot, cx.offset(position), new_name).map_err(refusal)?;
-    cx.documents.edit(files).map_err(|why| refusal(why.to_string()))
+    cx.documents.edit(files).map_err(refusal)
 }
 
 /// The protocol's `RequestFailed`, which editors show as it is.
-fn refusal(message: String) -> Error {
-    Error { code: ErrorCode::ServerError(-32803), message: message.into(), data: None }
+fn refusal(why: impl std::error::Error) -> Error {
+    Error { code: ErrorCode::ServerError(-32803), message: why.to_string().into(), data: None }
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -14,6 +14,7 @@ use ropey::Rope;
 use super::{Cells, is_table, text_of};
 use crate::data::{Label, OrderedSet, Pred, Term};
 use crate::formats::Files;
+use crate::formats::ReadError;
 use crate::formats::request::Request;
 use crate::formats::sqlite;
 use crate::formats::statements::{Statements, listing};
@@ -35,8 +36,8 @@ pub struct NewRows {
 
 #[derive(Debug, thiserror::Error)]
 pub enum NewRowsError {
-    #[error("{0}")]
-    Unreadable(String),
+    #[error(transparent)]
+    Unreadable(#[from] ReadError),
     #[error("the problem reads no table, so its new data must be facts")]
     NoTable,
     #[error("none of its tables has the name or a column of {0}")]
@@ -95,7 +96,7 @@ impl NewRows {
 
 /// The rows are those of the table that has the target, or else of the one with the most columns in common.
 fn from_sheet(known: Known, request: &mut Request) -> Result<NewRows, NewRowsError> {
-    let text = text_of(request).map_err(NewRowsError::Unreadable)?;
+    let text = text_of(request)?;
     let candidates = known.problem.schemas().max_set_by_key(|schema| schema.target.is_some());
     let mut out = Statements::default();
     let (sheet, schema) = match Sheet::read(&text.to_string(), &candidates, &mut out) {
@@ -114,7 +115,7 @@ fn from_sheet(known: Known, request: &mut Request) -> Result<NewRows, NewRowsErr
 
 /// Each of the database's tables holds the new rows of the one with its name.
 fn from_database(known: Known, request: &mut Request) -> Result<NewRows, NewRowsError> {
-    let tables = sqlite::stored_tables(request).map_err(NewRowsError::Unreadable)?;
+    let tables = sqlite::stored_tables(request)?;
     let (mut out, mut text) = (Statements::default(), String::new());
     let mut read = Vec::new();
     for (table, schema) in pair_tables(known.problem, &tables)? {

@@ -2,11 +2,9 @@
 
 use itertools::Itertools;
 
+use super::error::{Expressed, Inexpressible};
 use super::value::{Test, Value};
 use crate::data::{Pattern, Pred, Term};
-
-/// Why something cannot be said in SQL, as the end of a sentence.
-pub(super) type Expressed<T> = Result<T, String>;
 
 /// A predicate, and a position among its arguments.
 pub(super) type Argument = (Pred, usize);
@@ -65,7 +63,7 @@ impl Branch {
                 _ => None,
             },
             Pattern::Compound(..) => {
-                return Err("it takes a list or another term apart, and SQL's values have no parts".into());
+                return Err(Inexpressible::TermParts);
             }
         })
     }

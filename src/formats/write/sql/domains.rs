@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use super::branch::{Branch, Expressed};
+use super::branch::Branch;
+use super::error::{Expressed, Inexpressible};
 use super::views::union;
 use super::{Script, View};
 use crate::data::{Goal, Label, Pattern, Pred, Term};
@@ -18,9 +19,7 @@ impl Script<'_> {
     /// If the variable is an argument of the view that has no value yet, lets it range over its type.
     pub(super) fn enumerate(&mut self, var: usize, branch: &mut Branch) -> Expressed<()> {
         let Some((pred, at)) = branch.asked(var) else { return Ok(()) };
-        let ty = self
-            .type_at(pred, at)
-            .ok_or("a rule holds for any value of an argument, and no mode gives that argument a type")?;
+        let ty = self.type_at(pred, at).ok_or(Inexpressible::UntypedArgument)?;
         let goal = Goal { name: ty, args: vec![Pattern::Var(var)] };
         if self.stored.contains_key(&goal.pred()) {
             return self.join_facts(&goal, branch).map(drop);

@@ -1,6 +1,7 @@
 //! Goals as joins and conditions. Rules are unfolded in place; only a recursive predicate needs a view.
 
-use super::branch::{Branch, Expressed, any_holds};
+use super::branch::{Branch, any_holds};
+use super::error::{Expressed, Inexpressible};
 use super::value::{Kind, Test, Value};
 use super::{Script, arithmetic};
 use crate::data::{Goal, Pattern, Term};
@@ -25,7 +26,7 @@ impl Script<'_> {
     pub(super) fn solve_one(&mut self, goal: &Goal, mut branch: Branch) -> Expressed<Vec<Branch>> {
         self.goals_unfolded += 1;
         if self.goals_unfolded > MAX_GOALS {
-            return Err("its rules unfold into too large a query".into());
+            return Err(Inexpressible::RulesTooLarge);
         }
         if self.is_own(goal.pred()) || !(self.export.is_builtin)(goal.pred()) {
             return self.call(goal, branch);
@@ -68,10 +69,10 @@ impl Script<'_> {
                 self.check_member(item, *list, &mut branch)?
             }
             ("member", [_, Pattern::Ground(_)]) => return self.member(goal, branch),
-            ("!", []) => return Err("it has a cut inside a disjunction or a negation, or two in one rule".into()),
-            _ => return Err(format!("it calls `{}`, which SQL has no counterpart of", goal.pred())),
+            ("!", []) => return Err(Inexpressible::NestedCut),
+            _ => return Err(Inexpressible::Builtin(goal.pred())),
         };
-        Ok(holds.then_some(branch).into_iter().collect())
+        Ok(if holds { vec![branch] } else { Vec::new() })
     }
 
     /// Several ways to prove a goal that binds nothing are one condition, rather than a query each.
@@ -87,7 +88,7 @@ impl Script<'_> {
             return ways(self, goal, branch);
         }
         let test = any_holds(&ways(self, goal, branch.nested())?);
-        Ok(branch.require(test).then_some(branch).into_iter().collect())
+        Ok(if branch.require(test) { vec![branch] } else { Vec::new() })
     }
 
     fn disjunction(&mut self, goal: &Goal, branch: Branch) -> Expressed<Vec<Branch>> {
@@ -102,7 +103,7 @@ impl Script<'_> {
             let mut binds = false;
             condition.each_var(&mut |var| then.each_var(&mut |other| binds |= var == other && branch.is_free(var)));
             if binds {
-                return Err("it uses the first answer of a condition before `->`".into());
+                return Err(Inexpressible::FirstAnswerOfCondition);
             }
             otherwise = branch.clone();
             branches = self.solve(&[condition.clone(), then], branch)?;
@@ -126,7 +127,9 @@ impl Script<'_> {
         let mut branches = Vec::new();
         for item in goal.args[1].as_ground().map(|list| list.unlist().0).unwrap_or_default() {
             let mut branch = branch.clone();
-            branches.extend(branch.bind(&goal.args[0], Value::constant(item))?.then_some(branch));
+            if branch.bind(&goal.args[0], Value::constant(item))? {
+                branches.push(branch);
+            }
         }
         Ok(branches)
     }
@@ -134,7 +137,7 @@ impl Script<'_> {
     /// Requires that the goals have no proof. `false` if they always have one.
     pub(super) fn refute(&mut self, goals: &[Goal], branch: &mut Branch) -> Expressed<bool> {
         if goals.iter().any(|goal| self.leads_to_recursion(goal)) {
-            return Err("it depends on its own negation".into());
+            return Err(Inexpressible::OwnNegation);
         }
         goals.iter().flat_map(Goal::variables).try_for_each(|var| self.prepare_test(var, branch))?;
         self.negations += 1;
@@ -148,7 +151,7 @@ impl Script<'_> {
         if let Pattern::Var(var) = arg {
             self.prepare_test(*var, branch)?;
         }
-        branch.value(arg)?.ok_or_else(|| "it tests a variable before anything gives it a value".into())
+        branch.value(arg)?.ok_or(Inexpressible::UnboundTest)
     }
 
     fn evaluate(&mut self, expression: &Pattern, branch: &mut Branch) -> Expressed<Value> {
@@ -162,15 +165,15 @@ impl Script<'_> {
             operands.push(if is_function(arg) { operand } else { operand.widened() });
         }
         if operands.iter().any(|operand| operand.sql.len() > MAX_EXPRESSION_BYTES) {
-            return Err("its arithmetic unfolds into too large a query".into());
+            return Err(Inexpressible::ArithmeticTooLarge);
         }
         let value = arithmetic::apply(call.name.as_atom().unwrap_or_default(), &operands);
-        value.ok_or_else(|| format!("it computes `{}`, which SQL has no standard counterpart of", call.pred()))
+        value.ok_or_else(|| Inexpressible::Function(call.pred()))
     }
 
     fn operand(&mut self, arg: &Pattern, branch: &mut Branch) -> Expressed<Value> {
         let value = self.needed(arg, branch)?;
-        let number = value.to_number().ok_or("it does arithmetic on values that are not numbers")?;
+        let number = value.to_number().ok_or(Inexpressible::NotNumbers)?;
         let is_guarded = value.kind == Kind::Number || branch.requires(&format!("{} IS NOT NULL", number.sql));
         if self.negations > 0 && !is_guarded {
             let note = "a negation does arithmetic on values that may not be numbers; where Prolog raises an error and \

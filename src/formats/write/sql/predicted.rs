@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use super::branch::{Branch, Expressed};
+use super::branch::Branch;
+use super::error::{Expressed, Inexpressible};
 use super::names::Names;
 use super::rules::Wanted;
 use super::stored::key_column;
@@ -91,7 +92,7 @@ impl<'a> Script<'a> {
     }
 
     fn class(&mut self, pred: Pred, arg: &Pattern, proof: &Branch) -> Expressed<Value> {
-        let class = proof.value(arg)?.ok_or("a rule leaves the class open")?;
+        let class = proof.value(arg)?.ok_or(Inexpressible::OpenClass)?;
         if class.constant.is_none() && !proof.from.is_empty() {
             self.notes.insert(format!(
                 "a rule for `{pred}` looks its class up; where it finds several, SQL takes the least and Prolog the first"

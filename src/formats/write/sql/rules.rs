@@ -1,6 +1,7 @@
 //! Calls to the problem's own predicates: their facts, their rules, and what a cut leaves of the later ones.
 
-use super::branch::{Branch, Expressed};
+use super::branch::Branch;
+use super::error::{Expressed, Inexpressible};
 use super::{RECURSIVE_ALIAS, Script};
 use crate::data::{Clause, Goal, OrderedSet, Pattern, Pred, Term};
 
@@ -50,7 +51,7 @@ impl<'a> Script<'a> {
         let holds = match self.recursion.clone() {
             Some((own, view)) if own == pred => {
                 if branch.from.iter().any(|joined| joined.alias == RECURSIVE_ALIAS) {
-                    return Err(format!("a rule for `{pred}` calls it twice, and SQL has only linear recursion"));
+                    return Err(Inexpressible::CallsItselfTwice(pred));
                 }
                 view.map_or(Ok(false), |view| self.join_view(&view, goal, &mut branch, Some(RECURSIVE_ALIAS)))?
             }
@@ -61,7 +62,7 @@ impl<'a> Script<'a> {
             }
             _ => return self.alternatives(goal, branch, Script::unfold),
         };
-        Ok(holds.then_some(branch).into_iter().collect())
+        Ok(if holds { vec![branch] } else { Vec::new() })
     }
 
     pub(super) fn unfold(&mut self, goal: &Goal, branch: Branch) -> Expressed<Vec<Branch>> {
@@ -71,7 +72,7 @@ impl<'a> Script<'a> {
     pub(super) fn unfold_for(&mut self, wanted: Wanted, goal: &Goal, branch: Branch) -> Expressed<Vec<Branch>> {
         let pred = goal.pred();
         if self.unfolding.contains(&pred) || self.unfolding.len() > MAX_DEPTH {
-            return Err(format!("the recursion through `{pred}` is not linear"));
+            return Err(Inexpressible::NotLinear(pred));
         }
         self.unfolding.push(pred);
         let branches = self.unfold_clauses(wanted, goal, branch);
@@ -85,10 +86,12 @@ impl<'a> Script<'a> {
         if let Some(own) = self.export.problem.predicates.get(&pred).filter(|own| !own.facts.is_empty()) {
             if own.rules.iter().any(|rule| rule.facts_before < own.facts.len() && cut_position(&rule.clause).is_some())
             {
-                return Err(format!("`{pred}` has facts after a rule with a cut"));
+                return Err(Inexpressible::FactsAfterCut(pred));
             }
             let mut branch = branch.clone();
-            branches.extend(self.join_facts(goal, &mut branch)?.then_some(branch));
+            if self.join_facts(goal, &mut branch)? {
+                branches.push(branch);
+            }
         }
         let mut committing: Vec<(&Clause, usize)> = Vec::new();
         for rule in self.rules(pred) {
@@ -116,10 +119,7 @@ impl<'a> Script<'a> {
         let (mut goals, mut body) = instantiate(rule, goal, &mut branch);
         if let Some(cut) = cut {
             if cut_picks_an_answer(rule, cut, goal, &branch) {
-                return Err(format!(
-                    "a cut in `{}` keeps the first of several answers, and SQL's rows have no order",
-                    goal.pred()
-                ));
+                return Err(Inexpressible::CutPicksAnswer(goal.pred()));
             }
             goal.each_var(&mut |var| self.tested.extend(branch.asked(var)));
         }

@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use super::branch::{Branch, Expressed, Joined};
+use super::branch::{Branch, Joined};
+use super::error::{Expressed, Inexpressible};
 use super::value::{Floats, Kind, Test, Value};
 use super::{Script, View, cell};
 use crate::data::{Goal, Pattern, Term};
@@ -20,9 +21,7 @@ impl<'a> Script<'a> {
             schema.row_count - column.map_or(0, |at| schema.columns[at].missing)
         };
         match stored {
-            Some((schema, column)) if facts > rows(schema, column) => {
-                Err(format!("`{pred}` has facts from more than one place, and only those of one table can be told"))
-            }
+            Some((schema, column)) if facts > rows(schema, column) => Err(Inexpressible::MixedFacts(pred)),
             Some((schema, _)) if schema.shape == Shape::Rows => self.join_whole_row(schema, goal, branch),
             Some((schema, column)) => {
                 let Some(alias) = self.join_row(schema, goal, branch)? else { return Ok(false) };
@@ -63,7 +62,9 @@ impl<'a> Script<'a> {
             let own = (goal.pred(), at);
             let is_open =
                 |var| branch.is_free(var) || branch.asked(var).is_some_and(|other| other != own && other.0 == own.0);
-            self.left_open.extend(matches!(*arg, Pattern::Var(var) if is_open(var)).then_some(own));
+            if matches!(*arg, Pattern::Var(var) if is_open(var)) {
+                self.left_open.insert(own);
+            }
         }
         let alias = alias.map_or_else(|| self.new_alias(), str::to_owned);
         let values = view
@@ -120,10 +121,8 @@ impl<'a> Script<'a> {
     fn cell(&mut self, schema: &'a Schema, at: usize, alias: &str) -> Expressed<Value> {
         self.tables_used.insert(&schema.table);
         let column = &schema.columns[at];
-        let name = column_name(schema, at).ok_or_else(|| {
-            let (number, table) = (at + 1, &schema.table);
-            format!("it reads column {number} of `{table}`, whose header is empty or taken; give it one of its own")
-        })?;
+        let name = column_name(schema, at)
+            .ok_or_else(|| Inexpressible::UnnamedColumn { number: at + 1, table: schema.table.clone() })?;
         if cell::groups_with_points(column) {
             self.notes.insert(format!(
                 "column `{}` has points between thousands, so a number such as 1.125 in it is read as 1125",

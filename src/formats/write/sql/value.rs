@@ -5,6 +5,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::cell::Spellings;
+use super::error::{Expressed, Inexpressible};
 use crate::data::Term;
 use crate::formats::blob;
 use crate::formats::statements::plain;
@@ -103,9 +104,6 @@ impl Test {
     }
 }
 
-pub(super) const NO_KEY: &str =
-    "it tells apart the rows of a table that has no key; name one with the option `key(Column)`";
-
 impl Value {
     /// Its numbers, if it has any, are integers.
     pub fn new(sql: String, kind: Kind) -> Value {
@@ -185,7 +183,7 @@ impl Value {
     }
 
     /// Whether the two unify.
-    pub fn equals(&self, other: &Value) -> Result<Test, &'static str> {
+    pub fn equals(&self, other: &Value) -> Expressed<Test> {
         match (self.constant, other.constant, &self.spellings) {
             (Some(a), Some(b), _) => return Ok(Test::Known(a == b)),
             (Some(_), None, _) => return other.equals(self),
@@ -194,7 +192,7 @@ impl Value {
         }
         Ok(match (self.kind, other.kind) {
             _ if self.sql == other.sql && self.floats == other.floats => Test::Known(true),
-            (Kind::Row, _) | (_, Kind::Row) => return Err(NO_KEY),
+            (Kind::Row, _) | (_, Kind::Row) => return Err(Inexpressible::NoKey),
             (Kind::Number, Kind::Text) | (Kind::Text, Kind::Number) => Test::Known(false),
             (Kind::Number, Kind::Number) => self.equals_number(other),
             (a, b) => Test::Sql(format!("{} = {}", self.as_kind(a.with(b)), other.as_kind(a.with(b)))),
@@ -218,7 +216,7 @@ impl Value {
     }
 
     /// Whether it unifies with one of the constants.
-    pub fn is_among(&self, terms: &[Term]) -> Result<Test, &'static str> {
+    pub fn is_among(&self, terms: &[Term]) -> Expressed<Test> {
         if let Some(spellings) = &self.spellings {
             return Ok(spellings.is_among(terms));
         }

@@ -3,8 +3,9 @@
 use itertools::Itertools;
 
 use super::arithmetic::DOUBLE;
-use super::branch::{Branch, Expressed};
-use super::value::{Floats, Kind, NO_KEY, Value};
+use super::branch::Branch;
+use super::error::{Expressed, Inexpressible};
+use super::value::{Floats, Kind, Value};
 use super::{RECURSIVE_ALIAS, Script, View};
 use crate::data::{Goal, OrderedMap, Pred, Term};
 use crate::formats::statements::plain;
@@ -18,7 +19,7 @@ impl Script<'_> {
         if let Some(view) = self.views.get(&pred) {
             return view.clone();
         }
-        self.views.insert(pred, Err(format!("the recursion through `{pred}` is not linear")));
+        self.views.insert(pred, Err(Inexpressible::NotLinear(pred)));
         let outer = (self.recursion.take(), std::mem::take(&mut self.unfolding));
         let view = self.define(pred);
         (self.recursion, self.unfolding) = outer;
@@ -71,7 +72,7 @@ impl Script<'_> {
         goal.variables().into_iter().try_for_each(|var| self.enumerate(var, &mut branch))?;
         let values: Vec<Value> = goal.args.iter().map(|arg| self.needed(arg, &mut branch)).try_collect()?;
         if values.iter().any(|value| value.kind == Kind::Row) {
-            return Err(NO_KEY.to_owned());
+            return Err(Inexpressible::NoKey);
         }
         Ok((if values.is_empty() { vec![Value::constant(Term::int(1))] } else { values }, branch))
     }
@@ -140,7 +141,7 @@ fn merge(steps: &[Select], view: &View) -> Expressed<String> {
         for (position, &(at, joined)) in others.iter().enumerate() {
             let on = conditions(Some(at), others.get(position + 1).map(|&(next, _)| next));
             joins.entry((&joined.relation, &joined.alias)).or_default().push(on);
-            required += &format!(" AND {} IS NOT NULL", joined.witness.as_ref().ok_or(NO_KEY)?);
+            required += &format!(" AND {} IS NOT NULL", joined.witness.as_ref().ok_or(Inexpressible::NoKey)?);
         }
         alternatives.push(required);
     }
