@@ -1,25 +1,42 @@
-//! Inductive logic programming in the editor and on the command line.
-//!
-//! Each module imports only those declared before it. See `docs/architecture.md`.
+#![doc = include_str!("../docs/library.md")]
+#![deny(missing_docs)]
 
-pub mod data;
+// Each module imports only those declared before it. See `docs/architecture.md`.
 
-pub mod syntax;
+mod data;
 
-pub mod problem;
+mod syntax;
 
-pub mod formats;
+mod problem;
 
-pub mod prove;
+mod formats;
 
-pub mod learn;
+mod prove;
 
-pub mod evaluate;
+mod learn;
 
-pub mod check;
+mod evaluate;
 
-pub mod ide;
+mod check;
 
-pub mod lsp;
+mod job;
 
-pub mod cli;
+mod api;
+
+mod ide;
+
+mod lsp;
+
+mod cli;
+
+#[cfg(any(test, feature = "fuzzing"))]
+#[doc(hidden)]
+pub mod fuzzing;
+
+#[cfg(test)]
+mod tests;
+
+pub use api::{Answers, Assessment, Atom, Metrics, Options, Problem, Theory};
+#[doc(hidden)]
+pub use cli::run as run_command_line;
+pub use job::{Error, Finding};

@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    foil::cli::run()
+    foil::run_command_line()
 }

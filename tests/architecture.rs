@@ -3,10 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// The modules in the order in which `lib.rs` declares them.
+/// The modules in the order in which `lib.rs` declares them, less those that only test.
 fn layers() -> Vec<&'static str> {
     let lines = include_str!("../src/lib.rs").lines();
-    lines.filter_map(|line| line.trim_start_matches("pub ").strip_prefix("mod ")?.strip_suffix(';')).collect()
+    let modules = lines.filter_map(|line| line.strip_prefix("mod ")?.strip_suffix(';'));
+    modules.filter(|&name| name != "tests").collect()
 }
 
 /// Each of a module's files with its code, less comments and unit tests.
@@ -49,4 +50,11 @@ fn only_the_server_names_a_protocol_type() {
     for (path, code) in layers().into_iter().filter(|&layer| layer != "lsp").flat_map(sources) {
         assert!(!code.contains("tower_lsp"), "{} names a protocol type", path.display());
     }
+}
+
+#[test]
+fn no_layer_is_public() {
+    let lines = include_str!("../src/lib.rs").lines();
+    let public: Vec<_> = lines.filter(|line| line.starts_with("pub mod ")).collect();
+    assert_eq!(public, ["pub mod fuzzing;"]);
 }

@@ -5,9 +5,9 @@ use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::console::{self};
-use super::{Failure, Outcome, input, render};
+use super::{Failure, Outcome, console, render};
 use crate::check::{self, Diagnostic};
+use crate::job;
 use crate::prove::{Interrupt, Program};
 use crate::syntax::{Severity, plural};
 
@@ -33,7 +33,8 @@ impl Check {
     pub fn run(self) -> Outcome {
         let (mut errors, mut warnings, mut objects) = (0, 0, Vec::new());
         for path in &self.paths {
-            let Ok(problem) = input::open(path, self.target.as_deref()).map_err(Failure::report) else {
+            let Ok(problem) = job::open(path, self.target.as_deref()).map_err(|error| Failure::from(error).report())
+            else {
                 errors += 1;
                 continue;
             };

@@ -4,6 +4,7 @@ use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
+use crate::job::Error;
 use crate::prove::{Interruption, Stuck};
 
 pub type Outcome<T = ()> = Result<T, Failure>;
@@ -26,6 +27,19 @@ impl Failure {
             note(&format!("error: {message}"));
         }
         ExitCode::from(if matches!(self, Failure::Usage(_)) { 2 } else { 1 })
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(mut error: Error) -> Failure {
+        if let Error::Unreadable { path, .. } | Error::NoTarget { path } | Error::Unlabelled { path } = &mut error {
+            *path = shown(path).into();
+        }
+        match error {
+            Error::NoColumn => Failure::Usage(format!("{error} with `--target`")),
+            Error::UnknownTarget { .. } | Error::UndefinedPredicate { .. } => Failure::Usage(error.to_string()),
+            _ => Failure::Input(error.to_string()),
+        }
     }
 }
 

@@ -3,15 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use itertools::Itertools;
-use rustc_hash::FxHashMap;
 
-use super::input::{Input, Loaded};
+use super::input::Input;
 use super::{Failure, Outcome, console, output};
-use crate::data::{Goal, Label, Pred};
-use crate::formats::{self, Export, WRITERS, Writer, Written};
-use crate::learn::{Bias, Examples};
-use crate::prove::{goal_arguments, is_builtin};
+
+use crate::formats::{self, WRITERS, Writer, Written};
 
 /// Write a problem, or its rules, in another language
 #[derive(clap::Args)]
@@ -63,46 +59,7 @@ impl Convert {
     }
 
     fn converted(&self) -> Outcome<Written> {
-        let loaded = if self.to.needs_theory { self.input.load_with_theory()? } else { self.input.load()? };
-        let Loaded { program, targets, interrupt, .. } = &loaded;
-        let mut tabled = Vec::new();
-        for &target in targets.iter().filter(|_| self.to.needs_theory) {
-            let coverage = |label| {
-                let examples = program.problem().predicates[&target].table(Some(label)).relation();
-                program.coverage(target, examples, &loaded.within_time_limit())
-            };
-            if program.below([target]).into_iter().any(|pred| program.is_recursive(pred)) {
-                tabled.extend(Label::ALL.into_iter().flat_map(coverage).flat_map(|coverage| coverage.tabled.clone()));
-            }
-            tabled.extend(program.needs_tabling(&program.clauses(target).into_iter().cloned().collect_vec()));
-            if !program.loops(target).is_empty() {
-                tabled.push(target);
-            }
-        }
-        let calls = |goal: &Goal| {
-            let mut called = Vec::new();
-            program.each_call(goal, &mut |pred| called.extend(pred));
-            called
-        };
-        let Bias { heads, body, .. } = Bias::of(program, interrupt);
-        let mut class_places = FxHashMap::default();
-        for &target in targets.iter().filter(|_| self.to.needs_theory) {
-            class_places.insert(target, Examples::listed(program, target, interrupt)?.class_places);
-        }
-        let (problem, modes) = (program.problem(), &[heads, body].concat());
-        Ok((self.to.write)(&Export {
-            problem,
-            targets,
-            modes,
-            tabled: &tabled,
-            is_builtin,
-            calls: &calls,
-            goal_arguments: whole_goal_arguments,
-            class_places: &|target| class_places[&target].clone(),
-        }))
+        let job = if self.to.needs_theory { self.input.load_with_theory()? } else { self.input.load()? };
+        Ok(job.export(self.to)?)
     }
-}
-
-fn whole_goal_arguments(pred: Pred) -> Vec<usize> {
-    goal_arguments(pred).filter(|&(_, added)| added == 0).map(|(position, _)| position).collect()
 }

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use serde_json::json;
 
-use super::input::{Input, Loaded};
-use super::other_data::OtherData;
+use super::input::Input;
 use super::progress::Bar;
 use super::scores::Scores;
 use super::{Failure, Outcome, console, output};
@@ -14,6 +13,7 @@ use crate::data::Pred;
 use crate::evaluate::{FoldError, cross_validate, on_held_out, on_training, with_held_out};
 use crate::formats::takes_column_target;
 use crate::ide::report::{Report, Subject};
+use crate::job::Job;
 use crate::learn::Run;
 use crate::problem::Problem;
 use crate::prove::Program;
@@ -51,8 +51,8 @@ impl Eval {
             return self.page(path.as_deref());
         }
         let targets = match self.folds {
-            Some(folds) => cross_validated(&self.input.load()?, folds.into())?,
-            None => self.evaluated(&self.input.load_with_theory()?)?,
+            Some(folds) => cross_validated(&*self.input.load()?, folds.into())?,
+            None => self.evaluated(&*self.input.load_with_theory()?)?,
         };
         if self.json {
             let target = |(target, sets): &(Pred, Vec<Scores>)| json!({ "target": target.to_string(), "sets": sets.iter().map(Scores::to_json).collect_vec() });
@@ -65,26 +65,26 @@ impl Eval {
     }
 
     fn page(&self, path: Option<&Path>) -> Outcome {
-        let loaded = self.input.load_with_theory()?;
-        let held_out = &self.held_out(&loaded)?;
+        let job = self.input.load_with_theory()?;
+        let held_out = &self.held_out(&job)?;
         let subject = Subject {
-            program: &loaded.program,
+            program: &job.program,
             held_out,
-            targets: &loaded.targets,
-            timed_out: &loaded.timed_out,
+            targets: &job.targets,
+            timed_out: &job.timed_out,
             locate: &|_| None,
         };
-        let page = Report::new(&subject, &loaded.interrupt)?.html();
+        let page = Report::new(&subject, &job.interrupt)?.html();
         let Some(path) = path else { return console::print(page) };
         let is_page = path.extension().is_some_and(|extension| extension == "html");
         output::save(path, &page, is_page, "only a file named `.html` is replaced")
     }
 
-    fn evaluated(&self, loaded: &Loaded) -> Outcome<Vec<(Pred, Vec<Scores>)>> {
-        let (program, held_out) = (&*loaded.program, self.held_out(loaded)?);
-        let interrupt = loaded.interrupt.for_counting(program.problem().settings.time_limit);
+    fn evaluated(&self, job: &Job) -> Outcome<Vec<(Pred, Vec<Scores>)>> {
+        let (program, held_out) = (&job.program, self.held_out(job)?);
+        let interrupt = job.for_counting();
         let mut targets = Vec::new();
-        for &target in &loaded.targets {
+        for &target in &job.targets {
             let mut sets = vec![Scores::of("training", on_training(program, target, &interrupt))?];
             if let Some(evaluation) = on_held_out(program, &held_out, target, &interrupt).transpose() {
                 sets.push(Scores::of("held-out", evaluation)?);
@@ -95,26 +95,21 @@ impl Eval {
     }
 
     /// The program whose held-out examples and background are those asked for.
-    fn held_out(&self, loaded: &Loaded) -> Outcome<Program> {
-        let has_examples = |problem: &Problem| {
-            let mut targets = loaded.targets.iter().filter_map(|target| problem.predicates.get(target));
-            targets.any(|target| target.examples.iter().any(|table| !table.is_empty()))
-        };
+    fn held_out(&self, job: &Job) -> Outcome<Program> {
         // A table's rows are both facts and examples.
         let data = self.data.as_ref().or(self.test.as_ref().filter(|path| takes_column_target(path)));
-        let other = data.map(|path| OtherData::read(&self.input, loaded, path)).transpose()?;
-        let program = other.as_ref().map_or(&*loaded.program, |other| &other.program);
+        let other = data.map(|path| self.input.open_data(job, path)).transpose()?;
         let Some(path) = &self.test else {
-            let Some(other) = &other else { return Ok(program.clone()) };
-            if let Some(path) = data.filter(|_| other.rows.is_some() && !has_examples(program.problem())) {
-                return Err(Failure::file("test on", path, "none of its rows has a value in the target column"));
-            }
-            let examples = if has_examples(program.problem()) { program } else { &loaded.program };
-            return Ok(with_held_out(&other.program, examples.problem()));
+            return match &other {
+                Some((other, applied)) => Ok(other.held_out(job, applied)?),
+                None => Ok(job.program.clone()),
+            };
         };
-        let test = if data == Some(path) { Problem::clone(program.problem()) } else { self.input.open_other(path)? };
-        if !has_examples(&test) {
-            let targets = loaded.targets.iter().join(" or ");
+        let program = other.as_ref().map_or(&job.program, |(_, applied)| applied);
+        let test =
+            if data == Some(path) { Problem::clone(program.problem()) } else { self.input.open_examples(path)? };
+        if !job.has_examples_in(&test) {
+            let targets = job.targets.iter().join(" or ");
             return Err(Failure::file(
                 "test on",
                 path,
@@ -131,10 +126,10 @@ impl Eval {
     }
 }
 
-fn cross_validated(loaded: &Loaded, folds: usize) -> Outcome<Vec<(Pred, Vec<Scores>)>> {
+fn cross_validated(job: &Job, folds: usize) -> Outcome<Vec<(Pred, Vec<Scores>)>> {
     let bar = Bar::start();
-    let run = Run { interrupt: loaded.interrupt.clone(), progress: &|progress| bar.show(progress), trace: false };
-    match cross_validate(&loaded.program, &loaded.targets, folds, &run) {
+    let run = Run { interrupt: job.interrupt.clone(), progress: &|progress| bar.show(progress), trace: false };
+    match cross_validate(&job.program, &job.targets, folds, &run) {
         Ok(all) => Ok(all.iter().map(|validation| (validation.target, vec![Scores::of_folds(validation)])).collect()),
         Err(FoldError::Interrupted(why)) => Err(why.into()),
         Err(error) => Err(Failure::Input(error.to_string())),

@@ -33,14 +33,14 @@ pub struct Learn {
 
 impl Learn {
     pub fn run(self) -> Outcome {
-        let loaded = self.input.load()?;
-        let problem = loaded.program.problem();
+        let job = self.input.load()?;
+        let problem = job.program.problem();
         if self.write && problem.sources[0].document.is_foreign() {
             return Err(Failure::Usage(
                 "`--write` needs a `.foil` file; `foil convert PATH --to foil` makes one".into(),
             ));
         }
-        let theories = loaded.learn(&loaded.targets);
+        let theories = input::learn(&job, &job.targets);
         let reasons = theories.iter().flat_map(|theory| check::from_notes(problem, theory)).collect_vec();
         if self.json {
             let diagnostics = reasons.iter().map(|reason| render::json(problem, reason)).collect_vec();

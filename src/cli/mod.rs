@@ -8,7 +8,7 @@ mod fmt;
 mod input;
 mod learn;
 mod lsp;
-mod other_data;
+
 mod output;
 mod predict;
 mod progress;
@@ -52,6 +52,7 @@ enum Command {
     },
 }
 
+/// Runs the `foil` program with the arguments of this process.
 pub fn run() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Learn(command) => command.run(),

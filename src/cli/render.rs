@@ -55,7 +55,7 @@ fn excerpt<'a>(problem: &Problem, place: Place, label: Option<&'a str>) -> Vec<E
     let (first, last) = (text.byte_to_line(span.start), text.byte_to_line(span.end));
     let lines = text.line_to_byte(first)..text.line_to_byte(last + 1);
     if lines.len() > EXCERPT_BYTES {
-        let (line, column) = position(problem, place, place.span.start);
+        let (line, column) = problem.document(place).line_and_column(place.span.start);
         let origin = Origin::path(path).line(line).char_column(column).into();
         return [origin].into_iter().chain(label.map(|label| Level::NOTE.message(label).into())).collect();
     }
@@ -64,18 +64,11 @@ fn excerpt<'a>(problem: &Problem, place: Place, label: Option<&'a str>) -> Vec<E
     vec![Snippet::source(String::from(text.byte_slice(lines))).line_start(first + 1).path(path).annotation(mark).into()]
 }
 
-/// The line and the character in it, both from 1.
-fn position(problem: &Problem, place: Place, offset: u32) -> (usize, usize) {
-    let text = problem.document(place).text();
-    let line = text.byte_to_line(offset as usize);
-    (line + 1, text.byte_to_char(offset as usize) - text.line_to_char(line) + 1)
-}
-
 pub fn json(problem: &Problem, diagnostic: &Diagnostic) -> Value {
     let placed = |place: Place, mut object: Value| {
         object["file"] = shown(&problem.sources[place.file].path).into();
         for (keys, offset) in [(["line", "column"], place.span.start), (["end_line", "end_column"], place.span.end)] {
-            let (line, column) = position(problem, place, offset);
+            let (line, column) = problem.document(place).line_and_column(offset);
             (object[keys[0]], object[keys[1]]) = (line.into(), column.into());
         }
         object

@@ -119,6 +119,6 @@ pub(super) fn number(value: f64) -> Term {
 }
 
 /// A constant as a cell shows it, without Prolog's quotes.
-pub(super) fn plain(term: Term) -> String {
+pub fn plain(term: Term) -> String {
     term.as_atom().map_or_else(|| term.to_string(), str::to_owned)
 }

@@ -93,6 +93,13 @@ impl Document {
         &self.text
     }
 
+    /// The line and the character in it, both from 1.
+    pub fn line_and_column(&self, offset: u32) -> (usize, usize) {
+        let text = self.text();
+        let line = text.byte_to_line(offset as usize);
+        (line + 1, text.byte_to_char(offset as usize) - text.line_to_char(line) + 1)
+    }
+
     pub fn slice(&self, span: Span) -> String {
         self.text.byte_slice(span.range()).into()
     }

@@ -5,6 +5,7 @@ mod check;
 mod docs;
 mod evaluating;
 mod formats;
+mod library;
 mod limits;
 mod mistakes;
 mod sandbox;

@@ -1,8 +1,5 @@
 use std::collections::BTreeSet;
 
-use foil::data::Pred;
-use foil::prove::builtins;
-
 use super::holding;
 use crate::sandbox::{FAMILY, Run, Sandbox};
 
@@ -55,33 +52,4 @@ fn the_prolog_program_runs_by_itself() {
     let goal = "forall(pos(Goal), Goal), forall(neg(Goal), \\+ Goal), write(right)";
     let output = sandbox.command("swipl").args(["-g", goal, "-t", "halt", "p.pl"]).output().expect("swipl is on PATH");
     assert_eq!((&output.stdout[..], String::from_utf8_lossy(&output.stderr).as_ref()), (&b"right"[..], ""));
-}
-
-#[test]
-#[ignore = "needs swipl"]
-fn the_prolog_program_calls_the_problems_own_built_ins() {
-    let is_control = |name: &str| [",", ";", "|", "->", "*->", "\\+", ":"].contains(&name);
-    let others = [("dynamic", 1), ("table", 1), ("rational", 1), ("open", 3), ("halt", 1), ("thread_self", 1)];
-    let preds = builtins().into_iter().chain(others.map(|(name, arity)| Pred::new(name, arity)));
-    let preds: Vec<Pred> = preds.filter(|pred| pred.arity > 0 && !is_control(pred.name.as_atom().unwrap())).collect();
-    let mut faults = Vec::new();
-    // `call/1` is also what the export calls the others through.
-    let (alone, rest): (Vec<Pred>, Vec<Pred>) = preds.iter().partition(|&&pred| pred == Pred::new("call", 1));
-    for group in [alone, rest] {
-        let mut problem = String::from("pos(t(0, c)).\nt(none, X) :- absent(X).\n");
-        for (number, pred) in group.iter().enumerate() {
-            let goal = |first: &str| format!("{}({first}{})", pred.name, ", k".repeat(pred.arity - 1));
-            let (fact, call) = (goal("c"), goal("X"));
-            problem += &format!("{fact}.\nt({number}, X) :- item(X), {call}, \\+ (item(X), \\+ {call}).\n");
-        }
-        let sandbox = Sandbox::new(problem + "item(b). item(c).\n");
-        sandbox.foil("convert p.foil --to prolog -o p.pl").gives(0, "");
-        let goal = "system:(forall(user:t(N, X), format('~w ~w~n', [N, X])), halt)";
-        let run = Run::from(sandbox.command("swipl").args(["-g", goal, "p.pl"]).output().expect("swipl is on PATH"));
-        assert_eq!(run.err, "");
-        assert_eq!(run.out.lines().filter(|line| line.ends_with('b')).count(), 0, "{run:?}");
-        let is_found = |number: usize| run.out.lines().any(|line| line == format!("{number} c"));
-        faults.extend((0..group.len()).filter(|&number| !is_found(number)).map(|number| group[number].to_string()));
-    }
-    assert!(faults.is_empty(), "{faults:?}");
 }

@@ -1,6 +1,6 @@
 //! Exported SQL gives the answers of `foil predict`, in real databases.
 
-use foil::syntax::parse_term;
+use foil::{Options, Problem};
 use itertools::Itertools;
 
 use super::engines::{Database, duckdb, postgres, sqlite};
@@ -12,21 +12,26 @@ use crate::sandbox::Sandbox;
 #[track_caller]
 fn same_atoms(database: Database, sandbox: &Sandbox, input: &str, tables: &str, target: &str) {
     let sql = sandbox.foil(&format!("convert {input} --to sql")).gives(0, "").out.clone();
-    let run = sandbox.foil(&format!("predict {input}"));
-    let atoms = run.gives(0, "").out.lines().filter_map(|line| parse_term(line).ok()?.to_term()?.as_callable());
-    let cells = |args: &[foil::data::Term]| {
-        args.iter().map(|arg| arg.as_atom().map_or(arg.to_string(), String::from)).collect::<Vec<_>>()
-    };
-    let mut expected: Vec<String> =
-        atoms.filter(|(name, _)| name.as_atom() == Some(target)).map(|(_, args)| cells(args).join("|")).collect();
+    let mut expected = predicted(sandbox, input, target);
     let mut found = database(&format!("{tables}\n{sql}"), &format!("SELECT * FROM \"{target}\""));
     for rows in [&mut expected, &mut found] {
         // Databases differ in how they print a whole number of a column that may hold fractions.
         rows.iter_mut().for_each(|row| *row = row.split('|').map(|cell| cell.trim_end_matches(".0")).join("|"));
         rows.sort();
     }
-    assert!(!expected.is_empty(), "{run:?}");
+    assert!(!expected.is_empty(), "{sql}");
     assert_eq!(found, expected, "{sql}");
+}
+
+/// The atoms called `name` that are predicted, with `|` between values. `input` is a path, and perhaps `--target`.
+fn predicted(sandbox: &Sandbox, input: &str, name: &str) -> Vec<String> {
+    let (path, options) = match input.split_once(" --target ") {
+        Some((path, target)) => (path, Options::new().target(target)),
+        None => (input, Options::new()),
+    };
+    let theory = Problem::open(sandbox.path(path), &options).unwrap().theory();
+    let atoms = theory.predict().unwrap().into_iter().flat_map(|answers| answers.atoms);
+    atoms.filter(|atom| atom.name() == name).map(|atom| atom.arguments().join("|")).collect()
 }
 
 const GRAPH: &str = "

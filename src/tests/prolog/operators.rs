@@ -1,8 +1,9 @@
 //! Every pair of SWI-Prolog's operators groups alike here and there.
 
-use foil::data::Term;
-use foil::syntax::parse_term;
 use itertools::Itertools;
+
+use crate::data::Term;
+use crate::syntax::parse_term;
 
 /// The names of the operators of these types. The dot of dicts is none of ours.
 fn operators(types: &str) -> Vec<String> {

@@ -1,16 +1,10 @@
-//! Compares the prover with real SWI-Prolog.
-
-mod agreement;
-mod builtins;
-mod operators;
-mod theories;
-mod variations;
+//! Runs real SWI-Prolog.
 
 use std::io::Write;
 use std::process::Command;
 
 /// Loads a program, and returns what its `main/0` prints.
-fn swipl(program: &str) -> String {
+pub fn swipl(program: &str) -> String {
     let mut file = tempfile::Builder::new().suffix(".pl").tempfile().unwrap();
     write!(file, ":- encoding(utf8).\n:- style_check(-singleton).\n:- style_check(-discontiguous).\n{program}")
         .unwrap();

@@ -1,7 +1,8 @@
 use fastrand::Rng;
-use foil::data::{Goal, Pattern, Pred, Term};
-use foil::prove::{Interrupt, Program, Stuck, builtins, is_builtin, is_unsupported};
 use itertools::Itertools;
+
+use crate::data::{Goal, Pattern, Pred, Term};
+use crate::prove::{Interrupt, Program, Stuck, builtins, is_builtin, is_unsupported};
 
 /// Each line is a body that may bind `X`.
 const QUERIES: &str = include_str!("queries.txt");
@@ -51,7 +52,7 @@ fn every_builtin_is_compared_and_documented() {
     // A goal `a | b` is read as `a ; b`.
     let is_compared = |pred: &Pred| *pred == Pred::new("|", 2) || called.iter().any(|other| other.name == pred.name);
     assert_eq!(builtins().into_iter().filter(|pred| !is_compared(pred)).collect_vec(), []);
-    let manual = include_str!("../../docs/background.md").replace("\\|", "|");
+    let manual = include_str!("../../../docs/background.md").replace("\\|", "|");
     let is_documented = |pred: &Pred| manual.contains(&format!("`{}`", pred.name.as_atom().unwrap()));
     assert_eq!(builtins().into_iter().filter(|pred| !is_documented(pred)).collect_vec(), []);
 }

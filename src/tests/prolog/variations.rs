@@ -1,9 +1,10 @@
 //! Calls each built-in in every mode and with arguments of every kind, and evaluates each function at the edges.
 
-use foil::data::{Goal, Pattern, Pred, Term};
-use foil::prove::{Fault, Interrupt, Program, Stuck, builtins, goal_arguments};
-use foil::syntax::{Document, Node};
 use itertools::Itertools;
+
+use crate::data::{Goal, Pattern, Pred, Term};
+use crate::prove::{Fault, Interrupt, Program, Stuck, builtins, goal_arguments};
+use crate::syntax::{Document, Node};
 
 /// Goals that hold.
 const GOALS: &str = include_str!("goals.txt");

@@ -1,5 +1,8 @@
 //! On random problems, `learn`, `eval`, `predict` and SWI-Prolog give the same figures.
 
+#[path = "../src/tests/prolog/swipl.rs"]
+mod swipl;
+
 use std::collections::BTreeSet;
 use std::process::Command;
 
@@ -114,7 +117,7 @@ fn items(array: &Value) -> &[Value] {
 
 /// The atoms of `a` and `b` that hold, and each item's first class. An error is no answer.
 fn in_prolog(facts: &str, rules: &str) -> BTreeSet<String> {
-    let printed = super::swipl(&format!(
+    let printed = swipl::swipl(&format!(
         "{facts}\n{rules}
         holds(Goal) :- catch(once(Goal), error(type_error(_, _), _), fail).
         main :- forall(

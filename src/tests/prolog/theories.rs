@@ -1,12 +1,13 @@
 use std::sync::Arc;
 
-use foil::data::{Clause, Goal, Pred, Relation};
-use foil::evaluate::on_training;
-use foil::formats::Files;
-use foil::learn::{Examples, Run, Theory, learn};
-use foil::problem::Problem;
-use foil::prove::{Interrupt, Program};
 use itertools::Itertools;
+
+use crate::data::{Clause, Goal, Pred, Relation};
+use crate::evaluate::on_training;
+use crate::formats::Files;
+use crate::learn::{Examples, Run, Theory, learn};
+use crate::problem::Problem;
+use crate::prove::{Interrupt, Program};
 
 fn atoms(pred: Pred, rows: &Relation) -> impl Iterator<Item = Goal> {
     rows.rows().map(move |row| Goal::ground(pred.name, row))

@@ -1,0 +1,4 @@
+//! Tests that span layers and need their internals.
+
+mod fuzz_seeds;
+mod prolog;
