@@ -130,7 +130,7 @@ pub fn table(input: &str) {
     std::fs::write(&training_path, training).unwrap();
     std::fs::write(&new_path, new).unwrap();
 
-    let Ok(problem) = Files::default().open_with_target(&training_path, Some("late")) else { return };
+    let Ok(problem) = Files::default().open(&training_path, Some("late")) else { return };
     assert_placed(&problem, &check::quick(&problem));
     let used = problem.predicates.keys().copied().collect();
     let Ok(rows) = NewRows::read(&problem, &new_path, &used) else { return };
@@ -174,7 +174,7 @@ fn read_files(input: &str, names: &[&str], opened: &str, target: Option<&str>) {
 }
 
 fn read(path: &Path, target: Option<&str>) {
-    if let Ok(problem) = Files::default().open_with_target(path, target) {
+    if let Ok(problem) = Files::default().open(path, target) {
         assert_placed(&problem, &check::quick(&problem));
     }
 }

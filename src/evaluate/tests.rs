@@ -1,5 +1,6 @@
 use itertools::Itertools;
 
+use super::folds::Fold;
 use super::*;
 use crate::data::{Pred, Term};
 use crate::learn::{Counts, Run};

@@ -44,12 +44,8 @@ impl Files {
     }
 
     /// The problem at `path`, in any format, or why it cannot be read.
-    pub fn open(&self, path: &Path) -> Result<Problem, ReadError> {
-        self.open_with_target(path, None)
-    }
-
     /// `column` is what to learn, if `path` is a table or a database.
-    pub fn open_with_target(&self, path: &Path, column: Option<&str>) -> Result<Problem, ReadError> {
+    pub fn open(&self, path: &Path, column: Option<&str>) -> Result<Problem, ReadError> {
         let import = match Format::of(path) {
             Some(format) => format.import(path, column),
             None if path.is_dir() => return Err(ReadError::UnrecognisedFolder),

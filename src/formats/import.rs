@@ -82,7 +82,7 @@ fn format_of(path: &Path) -> Result<&'static Format, ReadError> {
 
 /// Fails at a table's first error, since its columns are then unknown.
 fn open(path: &Path, target: Option<&str>) -> Result<Problem, ReadError> {
-    let problem = Files::default().open_with_target(path, target)?;
+    let problem = Files::default().open(path, target)?;
     let document = &problem.sources[0].document;
     let error = document.mistakes().find(|mistake| mistake.severity == Severity::Error).filter(|_| is_table(path));
     match error {

@@ -23,6 +23,6 @@ pub use files::Files;
 pub use import::{import_path, import_targets, import_text};
 pub use registry::{FORMATS, Format, takes_column_target};
 pub use statements::plain;
-pub use table::{NewRows, NewRowsError, TABLE_OPTIONS, is_table};
+pub use table::{NewRows, TABLE_OPTIONS, is_table};
 pub use text::{read_text, replace_text};
 pub use write::{Export, WRITERS, Writer, Written};

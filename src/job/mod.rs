@@ -35,7 +35,7 @@ pub struct Job {
 
 /// `column` is what to learn, if `path` is a table or a database.
 pub fn open(path: &Path, column: Option<&str>) -> Result<Problem, Error> {
-    Files::default().open_with_target(path, column).map_err(|cause| Error::unreadable(path, cause))
+    Files::default().open(path, column).map_err(|cause| Error::unreadable(path, cause))
 }
 
 impl Job {

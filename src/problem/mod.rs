@@ -24,7 +24,7 @@ use std::sync::Arc;
 pub use block::{Author, Block, Part};
 pub use build::MAX_IMPORT_DEPTH;
 pub use classes::{ClassPlaces, Row};
-pub use conform::{Breach, Fault, Typing, conform};
+pub use conform::{Breach, Fault, conform};
 pub use decision::assignment;
 pub use directive::{DIRECTIVES, Directive, Reason, Rejected};
 pub use fingerprint::Fingerprint;
@@ -236,6 +236,7 @@ impl Problem {
     }
 
     /// A problem in one text, which can import nothing.
+    #[cfg(any(test, feature = "fuzzing"))]
     pub fn from_text(text: &str) -> Problem {
         Problem::new(Arc::new(Source::parse("problem.foil".into(), text)), &NoFiles, None)
     }

@@ -25,7 +25,6 @@ mod prover;
 mod stuck;
 mod why_not;
 
-pub use analysis::{Loop, UnboundInput};
 pub use builtins::{builtins, compare_numbers, goal_arguments, is_builtin, is_unsupported};
 pub use compile::cuts;
 pub use covered::{Coverage, Covered, RuleCoverage};
@@ -34,7 +33,9 @@ pub use interrupt::{Interrupt, Interruption};
 pub use program::Program;
 pub use proof::{Proof, Support};
 pub use prover::Prover;
-pub use stuck::{Fault, Stuck, Verdict};
+#[cfg(test)]
+pub use stuck::Fault;
+pub use stuck::{Stuck, Verdict};
 pub use why_not::WhyNot;
 
 #[cfg(test)]

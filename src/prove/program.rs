@@ -76,6 +76,7 @@ impl Program {
         program
     }
 
+    #[cfg(test)]
     pub fn from_text(text: &str) -> Program {
         Program::new(Arc::new(Problem::from_text(text)), None)
     }

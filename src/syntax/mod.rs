@@ -24,9 +24,11 @@ pub use conflict::MERGE_CONFLICT;
 pub use document::{Document, DocumentBuilder};
 pub use format::{format, format_edits};
 pub use lexer::{Token, tokens};
-pub use mistake::{Fix, Mistake, Severity, Span};
+pub use mistake::{Mistake, Severity, Span};
 pub use node::{Node, NodeKind};
-pub use parser::{MAX_NESTING, parse_clause, parse_term};
+#[cfg(any(test, feature = "fuzzing"))]
+pub use parser::MAX_NESTING;
+pub use parser::{parse_clause, parse_term};
 pub use print::{plural, variable_name, with_names};
 
 #[cfg(test)]

@@ -5,12 +5,10 @@ mod finite;
 mod graph;
 mod inputs;
 mod joins;
-mod loops;
+pub(super) mod loops;
 
 pub(super) use calls::Calls;
 pub(super) use graph::CallGraph;
-pub use inputs::UnboundInput;
-pub use loops::Loop;
 
 use crate::data::Pattern;
 

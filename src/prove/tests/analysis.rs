@@ -1,5 +1,5 @@
 use super::*;
-use crate::prove::Loop;
+use crate::prove::analysis::loops::Loop;
 
 fn listed(rules: &str) -> Option<String> {
     let program = Program::from_text(&format!("q(1). q(2). q(3). r(2). e(1, 2). e(2, 1). {rules}"));

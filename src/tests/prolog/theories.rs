@@ -64,7 +64,7 @@ fn the_examples_learned_theories_get_the_reported_counts() {
     let problems = paths.filter(|path| path.extension().is_some_and(|extension| extension == "foil")).collect_vec();
     assert!(problems.len() >= 3);
     for path in problems {
-        check_learned(&Program::new(Arc::new(Files::default().open(&path).unwrap()), None));
+        check_learned(&Program::new(Arc::new(Files::default().open(&path, None).unwrap()), None));
     }
 }
 

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use super::holding;
-use crate::sandbox::{FAMILY, Run, Sandbox};
+use crate::sandbox::{FAMILY, Sandbox};
 
 #[test]
 fn an_existing_file_is_replaced_only_when_asked() {
