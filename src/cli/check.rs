@@ -5,7 +5,7 @@ use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Failure, Outcome, console, render};
+use super::{CliResult, Failure, console, render};
 use crate::check::{self, Diagnostic};
 use crate::job;
 use crate::prove::{Interrupt, Program};
@@ -17,7 +17,7 @@ const SHOWN_PER_CODE: usize = 20;
 /// Print the mistakes in problems, with source excerpts
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  foil check examples/family.foil\n  foil check examples/family.foil --json")]
-pub struct Check {
+pub struct CheckCommand {
     /// `.foil` files, or other systems' problems
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -29,8 +29,8 @@ pub struct Check {
     json: bool,
 }
 
-impl Check {
-    pub fn run(self) -> Outcome {
+impl CheckCommand {
+    pub fn run(self) -> CliResult {
         let (mut errors, mut warnings, mut objects) = (0, 0, Vec::new());
         for path in &self.paths {
             let Ok(problem) = job::open(path, self.target.as_deref()).map_err(|error| Failure::from(error).report())

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use crate::job::Error;
 use crate::prove::{Interruption, Stuck};
 
-pub type Outcome<T = ()> = Result<T, Failure>;
+pub type CliResult<T = ()> = Result<T, Failure>;
 
 pub enum Failure {
     Input(String),
@@ -51,7 +51,7 @@ impl From<Interruption> for Failure {
 }
 
 /// A reader that has gone away, such as `head`, has all that it wants.
-pub fn print(result: impl AsRef<[u8]>) -> Outcome {
+pub fn print(result: impl AsRef<[u8]>) -> CliResult {
     let mut out = io::stdout().lock();
     match out.write_all(result.as_ref()).and_then(|()| out.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
@@ -61,7 +61,7 @@ pub fn print(result: impl AsRef<[u8]>) -> Outcome {
     }
 }
 
-pub fn print_json(value: &serde_json::Value) -> Outcome {
+pub fn print_json(value: &serde_json::Value) -> CliResult {
     print(format!("{value:#}\n"))
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::input::Input;
-use super::{Failure, Outcome, console, output};
+use super::{CliResult, Failure, console, output};
 
 use crate::formats::{self, WRITERS, Writer, Written};
 
@@ -38,7 +38,7 @@ fn writers() -> impl TypedValueParser<Value = &'static Writer> {
 }
 
 impl Convert {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> CliResult {
         let Written { text, notes, failures } = if self.link { self.linked()? } else { self.converted()? };
         notes.iter().for_each(|note| console::note(&format!("note: {note}")));
         failures.iter().for_each(|failure| console::note(&format!("error: {failure}")));
@@ -49,7 +49,7 @@ impl Convert {
         if failures.is_empty() { Ok(()) } else { Err(Failure::Reported) }
     }
 
-    fn linked(&self) -> Outcome<Written> {
+    fn linked(&self) -> CliResult<Written> {
         if self.to.needs_theory {
             return Err(Failure::Usage("`--link` goes with `--to foil`".into()));
         }
@@ -58,7 +58,7 @@ impl Convert {
         Ok(Written { text: text.map_err(|why| Failure::file("read", &self.input.path, why))?, ..Written::default() })
     }
 
-    fn converted(&self) -> Outcome<Written> {
+    fn converted(&self) -> CliResult<Written> {
         let job = if self.to.needs_theory { self.input.load_with_theory()? } else { self.input.load()? };
         Ok(job.export(self.to)?)
     }

@@ -8,11 +8,11 @@ use serde_json::json;
 use super::input::Input;
 use super::progress::Bar;
 use super::scores::Scores;
-use super::{Failure, Outcome, console, output};
+use super::{CliResult, Failure, console, output};
 use crate::data::Pred;
 use crate::evaluate::{FoldError, cross_validate, on_held_out, on_training, with_held_out};
 use crate::formats::takes_column_target;
-use crate::ide::report::{Report, Subject};
+use crate::ide::report::{ReportPage, Subject};
 use crate::job::Job;
 use crate::learn::Run;
 use crate::problem::Problem;
@@ -46,7 +46,7 @@ pub struct Eval {
 }
 
 impl Eval {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> CliResult {
         if let Some(path) = &self.html {
             return self.page(path.as_deref());
         }
@@ -64,7 +64,7 @@ impl Eval {
         }
     }
 
-    fn page(&self, path: Option<&Path>) -> Outcome {
+    fn page(&self, path: Option<&Path>) -> CliResult {
         let job = self.input.load_with_theory()?;
         let held_out = &self.held_out(&job)?;
         let subject = Subject {
@@ -74,13 +74,13 @@ impl Eval {
             timed_out: &job.timed_out,
             locate: &|_| None,
         };
-        let page = Report::new(&subject, &job.interrupt)?.html();
+        let page = ReportPage::new(&subject, &job.interrupt)?.html();
         let Some(path) = path else { return console::print(page) };
         let is_page = path.extension().is_some_and(|extension| extension == "html");
         output::save(path, &page, is_page, "only a file named `.html` is replaced")
     }
 
-    fn evaluated(&self, job: &Job) -> Outcome<Vec<(Pred, Vec<Scores>)>> {
+    fn evaluated(&self, job: &Job) -> CliResult<Vec<(Pred, Vec<Scores>)>> {
         let (program, held_out) = (&job.program, self.held_out(job)?);
         let interrupt = job.for_counting();
         let mut targets = Vec::new();
@@ -95,7 +95,7 @@ impl Eval {
     }
 
     /// The program whose held-out examples and background are those asked for.
-    fn held_out(&self, job: &Job) -> Outcome<Program> {
+    fn held_out(&self, job: &Job) -> CliResult<Program> {
         // A table's rows are both facts and examples.
         let data = self.data.as_ref().or(self.test.as_ref().filter(|path| takes_column_target(path)));
         let other = data.map(|path| self.input.open_data(job, path)).transpose()?;
@@ -126,7 +126,7 @@ impl Eval {
     }
 }
 
-fn cross_validated(job: &Job, folds: usize) -> Outcome<Vec<(Pred, Vec<Scores>)>> {
+fn cross_validated(job: &Job, folds: usize) -> CliResult<Vec<(Pred, Vec<Scores>)>> {
     let bar = Bar::start();
     let run = Run { interrupt: job.interrupt.clone(), progress: &|progress| bar.show(progress), trace: false };
     match cross_validate(&job.program, &job.targets, folds, &run) {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use ropey::Rope;
 
-use super::{Failure, Outcome, console, render};
+use super::{CliResult, Failure, console, render};
 use crate::check::Diagnostic;
 use crate::formats::{Files, Format, replace_text};
 use crate::problem::{Import, ImportKind, Problem};
@@ -23,12 +23,12 @@ pub struct Fmt {
 }
 
 impl Fmt {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> CliResult {
         let failures = self.paths.iter().filter_map(|path| self.format(path).err()).map(Failure::report);
         if failures.count() == 0 { Ok(()) } else { Err(Failure::Reported) }
     }
 
-    fn format(&self, path: &Path) -> Outcome {
+    fn format(&self, path: &Path) -> CliResult {
         if Format::of(path).is_some() {
             return Err(Failure::file(
                 "format",

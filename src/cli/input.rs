@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::progress::Bar;
-use super::{Failure, Outcome, console, render};
+use super::{CliResult, Failure, console, render};
 use crate::check::{self, Diagnostic};
 use crate::data::Pred;
 use crate::evaluate::missing_facts;
@@ -47,7 +47,7 @@ pub fn learn(job: &Job, targets: &[Pred]) -> Vec<Theory> {
 
 impl Input {
     /// Prints the problem's warnings, and fails on its errors. Freeing the job before exit would only take time.
-    pub fn load(&self) -> Outcome<ManuallyDrop<Job>> {
+    pub fn load(&self) -> CliResult<ManuallyDrop<Job>> {
         if let Some(threads) = self.threads {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.get()).use_current_thread();
             pool.build_global().map_err(|error| Failure::Usage(format!("cannot start {threads} threads: {error}")))?;
@@ -62,7 +62,7 @@ impl Input {
     }
 
     /// As [`Input::load`], and then learns each target that has no rules. What it learns is printed to standard error.
-    pub fn load_with_theory(&self) -> Outcome<ManuallyDrop<Job>> {
+    pub fn load_with_theory(&self) -> CliResult<ManuallyDrop<Job>> {
         let job = self.load()?;
         let bare = job.targets_without_rules();
         if bare.is_empty() {
@@ -77,14 +77,14 @@ impl Input {
     }
 
     /// A further file of examples.
-    pub fn open_examples(&self, path: &Path) -> Outcome<Problem> {
+    pub fn open_examples(&self, path: &Path) -> CliResult<Problem> {
         let problem = job::open(path, self.target.as_deref())?;
         complain(&problem, &check::as_data(&problem))?;
         Ok(problem)
     }
 
     /// The file of `--data`, and the job's theory over it.
-    pub fn open_data(&self, job: &Job, path: &Path) -> Outcome<(OtherData, Program)> {
+    pub fn open_data(&self, job: &Job, path: &Path) -> CliResult<(OtherData, Program)> {
         let data = OtherData::read(job, path, self.target.as_deref())?;
         // No other command reads a file as new rows, so none of their warnings can be left for one.
         let per_code = if data.rows().is_some() { usize::MAX } else { SHOWN_PER_CODE };
@@ -100,11 +100,11 @@ impl Input {
 }
 
 /// Prints diagnostics to standard error. With errors among them, prints only those, and fails.
-pub fn complain(problem: &Problem, diagnostics: &[Diagnostic]) -> Outcome {
+pub fn complain(problem: &Problem, diagnostics: &[Diagnostic]) -> CliResult {
     complain_of_up_to(SHOWN_PER_CODE, problem, diagnostics)
 }
 
-fn complain_of_up_to(per_code: usize, problem: &Problem, diagnostics: &[Diagnostic]) -> Outcome {
+fn complain_of_up_to(per_code: usize, problem: &Problem, diagnostics: &[Diagnostic]) -> CliResult {
     let errors = diagnostics.iter().filter(|found| found.severity == Severity::Error).cloned().collect_vec();
     let text = render::text(problem, if errors.is_empty() { diagnostics } else { &errors }, per_code, &io::stderr());
     text.strip_suffix('\n').into_iter().for_each(console::note);

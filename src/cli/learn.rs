@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::input::{self, Input};
-use super::{Failure, Outcome, console, render};
+use super::{CliResult, Failure, console, render};
 use crate::check;
 use crate::formats::replace_text;
 use crate::ide::block::{self, Draft};
@@ -32,7 +32,7 @@ pub struct Learn {
 }
 
 impl Learn {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> CliResult {
         let job = self.input.load()?;
         let problem = job.program.problem();
         if self.write && problem.sources[0].document.is_foreign() {
@@ -55,7 +55,7 @@ impl Learn {
     }
 }
 
-fn write(problem: &Problem, theories: &[Theory]) -> Outcome {
+fn write(problem: &Problem, theories: &[Theory]) -> CliResult {
     if theories.iter().any(|theory| theory.stopped == Some(Stop::Cancelled)) {
         console::note("nothing was written, because the run was cancelled");
         return Ok(());

@@ -18,14 +18,14 @@ mod scores;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use console::{Failure, Outcome};
+use console::{CliResult, Failure};
 
 /// Learns Prolog rules from examples.
 #[derive(Parser)]
 #[command(name = "foil", version, after_help = EXAMPLES)]
 struct Arguments {
     #[command(subcommand)]
-    command: Command,
+    command: Invocation,
 }
 
 const EXAMPLES: &str = "\
@@ -37,9 +37,9 @@ Examples:
 Exit status: 0 done, 1 the input has errors, 2 wrong usage.";
 
 #[derive(Subcommand)]
-enum Command {
+enum Invocation {
     Learn(learn::Learn),
-    Check(check::Check),
+    Check(check::CheckCommand),
     Eval(eval::Eval),
     Predict(predict::Predict),
     Fmt(fmt::Fmt),
@@ -55,22 +55,22 @@ enum Command {
 /// Runs the `foil` program with the arguments of this process.
 pub fn run() -> ExitCode {
     let outcome = match Arguments::parse().command {
-        Command::Learn(command) => command.run(),
-        Command::Check(command) => command.run(),
-        Command::Eval(command) => command.run(),
-        Command::Predict(command) => command.run(),
-        Command::Fmt(command) => command.run(),
-        Command::Convert(command) => command.run(),
-        Command::Lsp(command) => match command.run() {
+        Invocation::Learn(command) => command.run(),
+        Invocation::Check(command) => command.run(),
+        Invocation::Eval(command) => command.run(),
+        Invocation::Predict(command) => command.run(),
+        Invocation::Fmt(command) => command.run(),
+        Invocation::Convert(command) => command.run(),
+        Invocation::Lsp(command) => match command.run() {
             Ok(status) => return status,
             Err(error) => Err(Failure::Input(error.to_string())),
         },
-        Command::Completions { shell } => completions(shell),
+        Invocation::Completions { shell } => completions(shell),
     };
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }
 
-fn completions(shell: clap_complete::Shell) -> Outcome {
+fn completions(shell: clap_complete::Shell) -> CliResult {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Arguments::command(), "foil", &mut script);
     console::print(script)

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::{Failure, Outcome};
+use super::{CliResult, Failure};
 use crate::formats::Files;
 
 pub fn folder_of(path: &Path) -> &Path {
@@ -11,7 +11,7 @@ pub fn folder_of(path: &Path) -> &Path {
 }
 
 /// The file appears whole or not at all. `advice` is for one that exists and may not be replaced.
-pub fn save(path: &Path, text: &str, may_replace: bool, advice: &str) -> Outcome {
+pub fn save(path: &Path, text: &str, may_replace: bool, advice: &str) -> CliResult {
     if path.exists() && !path.is_file() {
         return Err(Failure::file("write", path, "it is not an ordinary file"));
     }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use serde_json::json;
 
 use super::input::Input;
-use super::{Failure, Outcome, console};
+use super::{CliResult, Failure, console};
 use crate::data::{Clause, Goal};
 use crate::formats::is_table;
 use crate::job::{Query, Solutions};
@@ -32,7 +32,7 @@ pub struct Predict {
 }
 
 impl Predict {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> CliResult {
         let job = self.input.load_with_theory()?;
         let lists_all = self.queries.is_empty();
         let own_table = Some(&self.input.path).filter(|path| lists_all && is_table(path));

@@ -41,13 +41,13 @@ impl ShortAtom {
     }
 }
 
-struct Cache {
+struct AtomCache {
     slots: Vec<ShortAtom>,
     misses: usize,
 }
 
 thread_local! {
-    static CACHE: RefCell<Cache> = RefCell::new(Cache { slots: vec![ShortAtom::default(); *SLOTS.start()], misses: 0 });
+    static CACHE: RefCell<AtomCache> = RefCell::new(AtomCache { slots: vec![ShortAtom::default(); *SLOTS.start()], misses: 0 });
 }
 
 #[inline]
@@ -59,7 +59,7 @@ pub(super) fn intern(name: &str) -> Term {
     })
 }
 
-impl Cache {
+impl AtomCache {
     #[inline]
     fn slot(&mut self, atom: ShortAtom) -> &mut ShortAtom {
         let position = (atom.hash() >> 16) as usize & (self.slots.len() - 1);

@@ -17,7 +17,7 @@ impl Clause {
     /// The same, where `quantifies` tells which goals keep their own variables to themselves.
     pub fn subsumes_given(&self, other: &Clause, quantifies: &dyn Fn(&Goal) -> bool) -> bool {
         let local = (self.locals(quantifies), other.locals(quantifies));
-        let mut search = Search { targets: &other.body, local, steps: STEPS };
+        let mut search = Subsumption { targets: &other.body, local, steps: STEPS };
         let mut theta = vec![None; self.var_count];
         search.goal(&self.head, &other.head, &mut theta) && search.body(&self.body, &theta)
     }
@@ -48,13 +48,13 @@ fn quantifies(goal: &Goal) -> bool {
 
 type Substitution = Vec<Option<Pattern>>;
 
-struct Search<'a> {
+struct Subsumption<'a> {
     targets: &'a [Goal],
     local: (Vec<usize>, Vec<usize>),
     steps: usize,
 }
 
-impl Search<'_> {
+impl Subsumption<'_> {
     fn body(&mut self, goals: &[Goal], theta: &Substitution) -> bool {
         let Some((goal, rest)) = goals.split_first() else { return true };
         self.targets.iter().filter(|target| target.name == goal.name).any(|target| {

@@ -13,7 +13,7 @@ use crate::learn::{Bias, Examples, Suggestion};
 use crate::problem::{Import, LoadError, Loader, Problem, Source};
 use crate::prove::Program;
 
-type Loaded = Result<Arc<Source>, LoadError>;
+type LoadResult = Result<Arc<Source>, LoadError>;
 
 pub(super) struct Analysis {
     pub program: Program,
@@ -26,7 +26,7 @@ pub(super) struct Analysis {
     /// Always handed on. Each knows what it rests on.
     pub tallies: Arc<Memo<Pred, Attempt>>,
     /// Each answer that the loader gave. The analysis holds for as long as they do.
-    loads: Vec<(Import, Loaded)>,
+    loads: Vec<(Import, LoadResult)>,
 }
 
 #[derive(Default)]
@@ -85,11 +85,11 @@ fn has_same_data(program: &Program, old: &Problem) -> bool {
 
 struct Recorder<'a> {
     files: &'a Files,
-    loads: Mutex<Vec<(Import, Loaded)>>,
+    loads: Mutex<Vec<(Import, LoadResult)>>,
 }
 
 impl Loader for Recorder<'_> {
-    fn load(&self, import: &Import) -> Loaded {
+    fn load(&self, import: &Import) -> LoadResult {
         let loaded = self.files.load(import);
         self.loads.lock().push((import.clone(), loaded.clone()));
         loaded

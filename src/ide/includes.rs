@@ -44,7 +44,7 @@ pub(super) struct Scope<'a> {
 
 impl Includes {
     pub fn find(scope: &Scope, effort: Effort, interrupt: &Interrupt) -> Includes {
-        let mut reader = Reader { files: scope.files, effort, known: FxHashMap::default() };
+        let mut reader = ImportReader { files: scope.files, effort, known: FxHashMap::default() };
         let roots = scope.problems(effort, interrupt).into_iter().take_while(|_| interrupt.check().is_ok());
         Includes { by_root: roots.map(|root| (root.clone(), reader.all_imports(root))).collect() }
     }
@@ -110,13 +110,13 @@ fn is_tool_folder(entry: &DirEntry) -> bool {
 }
 
 /// Reads each file once.
-struct Reader<'a> {
+struct ImportReader<'a> {
     files: &'a Files,
     effort: Effort,
     known: FxHashMap<PathBuf, Vec<Import>>,
 }
 
-impl Reader<'_> {
+impl ImportReader<'_> {
     fn all_imports(&mut self, root: PathBuf) -> FxHashSet<Import> {
         let (mut found, mut pending) = (FxHashSet::default(), vec![root]);
         while let Some(path) = pending.pop() {

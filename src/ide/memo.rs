@@ -12,9 +12,9 @@ use crate::prove::Interrupt;
 /// How often a request that waits for another's result looks whether it is still wanted.
 const WAKE: Duration = Duration::from_millis(10);
 
-type Slot<V> = Arc<Mutex<Option<Arc<V>>>>;
+type MemoCell<V> = Arc<Mutex<Option<Arc<V>>>>;
 
-pub(super) struct Memo<K, V>(Mutex<FxHashMap<K, Slot<V>>>);
+pub(super) struct Memo<K, V>(Mutex<FxHashMap<K, MemoCell<V>>>);
 
 impl<K, V> Default for Memo<K, V> {
     fn default() -> Self {

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::Snapshot;
 use super::analysis::Analysis;
 use super::includes::{Effort, Includes, Scope, steps_between};
-use super::workbench::{Outcome, Reasons};
+use super::workbench::{FinishedRun, Reasons};
 use crate::data::Label;
 use crate::formats::Files;
 use crate::problem::{FileId, Import, ImportKind, Loader, Problem, Source};
@@ -25,11 +25,11 @@ pub struct Workspace {
     /// Goes up when the disk is worth searching for includers again.
     epoch: u64,
     reasons: Reasons,
-    caches: Arc<Mutex<FxHashMap<PathBuf, Arc<Mutex<Cache>>>>>,
+    caches: Arc<Mutex<FxHashMap<PathBuf, Arc<Mutex<RootCache>>>>>,
 }
 
 #[derive(Default)]
-struct Cache {
+struct RootCache {
     /// The last analysis with this file as its root.
     analysis: Option<Arc<Analysis>>,
     /// The outermost problems that included this file, nearest first, and the epoch of that search.
@@ -76,7 +76,7 @@ impl Workspace {
     }
 
     /// Keeps a run's reasons, to show them until its data changes.
-    pub fn remember(&mut self, outcome: &Arc<Outcome>) {
+    pub fn remember(&mut self, outcome: &Arc<FinishedRun>) {
         self.reasons.add(outcome);
     }
 
@@ -170,7 +170,7 @@ impl Workspace {
         latest.clone()
     }
 
-    fn cache(&self, path: &Path) -> Arc<Mutex<Cache>> {
+    fn cache(&self, path: &Path) -> Arc<Mutex<RootCache>> {
         self.caches.lock().entry(path.to_owned()).or_default().clone()
     }
 }

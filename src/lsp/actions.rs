@@ -6,12 +6,12 @@ use tower_lsp::lsp_types::*;
 
 use super::commands;
 use super::request::Context;
-use super::runs::Run;
+use super::runs::BackgroundRun;
 use super::workbench::running;
-use crate::ide::workbench::{self, Action, Effect, Kind, Reply};
+use crate::ide::workbench::{self, Action, ActionKind, Effect, Reply};
 use crate::problem::Place;
 
-pub fn offered(cx: &Context, params: &CodeActionParams, runs: &[Arc<Run>]) -> CodeActionResponse {
+pub fn offered(cx: &Context, params: &CodeActionParams, runs: &[Arc<BackgroundRun>]) -> CodeActionResponse {
     let all = workbench::actions(&cx.snapshot, cx.span(params.range), &running(cx, runs));
     let mut actions: Vec<_> = all.into_iter().map(|action| convert(cx, params.range, action)).collect();
     if let Some(command) = commands::show_problem(cx) {
@@ -42,7 +42,7 @@ pub fn chosen(cx: &Context, range: Range, title: &str) -> Reply {
 fn convert(cx: &Context, mut range: Range, Action { title, kind, effect }: Action) -> CodeAction {
     let mut action = CodeAction::default();
     match kind {
-        Kind::Fix { of, is_likeliest } => {
+        ActionKind::Fix { of, is_likeliest } => {
             // Two marks may have fixes with one title.
             range = cx.range_at(of.place);
             action.kind = Some(CodeActionKind::QUICKFIX);
@@ -51,8 +51,8 @@ fn convert(cx: &Context, mut range: Range, Action { title, kind, effect }: Actio
                 action.is_preferred = Some(is_likeliest);
             }
         }
-        Kind::Rewrite => action.kind = Some(CodeActionKind::REFACTOR_REWRITE),
-        Kind::Other => {}
+        ActionKind::Rewrite => action.kind = Some(CodeActionKind::REFACTOR_REWRITE),
+        ActionKind::Other => {}
     }
     match effect {
         Effect::Run(command) => action.command = commands::encode(cx, &title, command),

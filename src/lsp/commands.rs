@@ -52,7 +52,7 @@ pub const NAMES: [&str; 14] = [
 const EDIT_PATIENCE: Duration = Duration::from_secs(60);
 
 #[derive(Serialize, Deserialize)]
-struct Argument {
+struct CommandArgument {
     uri: Url,
     #[serde(skip_serializing_if = "Option::is_none")]
     target: Option<String>,
@@ -71,19 +71,19 @@ struct OfferedAction {
 }
 
 pub fn encode(cx: &Context, title: &str, command: Command) -> Option<lsp_types::Command> {
-    let plain = Argument::new(cx.uri(cx.snapshot.file)?);
+    let plain = CommandArgument::new(cx.uri(cx.snapshot.file)?);
     let at = |offset| Some(cx.position(offset));
     let (name, argument) = match command {
-        Command::Learn(target) => (LEARN, Argument { target: target.map(|target| target.to_string()), ..plain }),
-        Command::Cancel(file) => (CANCEL, Argument { uri: cx.uri(file)?, ..plain }),
-        Command::Evaluate(target) => (EVALUATE, Argument { target: Some(target.to_string()), ..plain }),
+        Command::Learn(target) => (LEARN, CommandArgument { target: target.map(|target| target.to_string()), ..plain }),
+        Command::Cancel(file) => (CANCEL, CommandArgument { uri: cx.uri(file)?, ..plain }),
+        Command::Evaluate(target) => (EVALUATE, CommandArgument { target: Some(target.to_string()), ..plain }),
         Command::Report => (REPORT, plain),
         Command::List(offset, listing) => {
-            (SHOW_LOCATIONS, Argument { position: at(offset), examples: Some(listing), ..plain })
+            (SHOW_LOCATIONS, CommandArgument { position: at(offset), examples: Some(listing), ..plain })
         }
-        Command::Specialise(offset) => (SPECIALISE, Argument { position: at(offset), ..plain }),
-        Command::Generalise(offset) => (GENERALISE, Argument { position: at(offset), ..plain }),
-        Command::Explain(offset) => (EXPLAIN, Argument { position: at(offset), ..plain }),
+        Command::Specialise(offset) => (SPECIALISE, CommandArgument { position: at(offset), ..plain }),
+        Command::Generalise(offset) => (GENERALISE, CommandArgument { position: at(offset), ..plain }),
+        Command::Explain(offset) => (EXPLAIN, CommandArgument { position: at(offset), ..plain }),
         Command::WriteModes => (WRITE_MODES, plain),
     };
     Some(argument.for_command(name, title))
@@ -91,18 +91,18 @@ pub fn encode(cx: &Context, title: &str, command: Command) -> Option<lsp_types::
 
 pub fn apply_action(cx: &Context, title: &str, range: Range) -> Option<lsp_types::Command> {
     let action = Some(OfferedAction { title: title.into(), range });
-    Some(Argument { action, ..Argument::new(cx.uri(cx.snapshot.file)?) }.for_command(APPLY_ACTION, title))
+    Some(CommandArgument { action, ..CommandArgument::new(cx.uri(cx.snapshot.file)?) }.for_command(APPLY_ACTION, title))
 }
 
 /// For an included file, names its problem and leads there.
 pub fn show_problem(cx: &Context) -> Option<lsp_types::Command> {
     let title = navigation::membership(&cx.snapshot)?;
-    Some(Argument::new(cx.uri(0)?).for_command(SHOW_PROBLEM, &title))
+    Some(CommandArgument::new(cx.uri(0)?).for_command(SHOW_PROBLEM, &title))
 }
 
-impl Argument {
-    fn new(uri: Url) -> Argument {
-        Argument { uri, target: None, position: None, examples: None, action: None }
+impl CommandArgument {
+    fn new(uri: Url) -> CommandArgument {
+        CommandArgument { uri, target: None, position: None, examples: None, action: None }
     }
 
     fn for_command(&self, name: &str, title: &str) -> lsp_types::Command {
@@ -125,7 +125,7 @@ impl Argument {
 impl Server {
     pub async fn execute(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
         let name = params.command.as_str();
-        let argument = Argument::deserialize(params.arguments.first().unwrap_or(&Value::Null))
+        let argument = CommandArgument::deserialize(params.arguments.first().unwrap_or(&Value::Null))
             .map_err(|why| Error::invalid_params(format!("{name} takes one object with a uri: {why}")))?;
         let uri = &argument.uri;
         match name {

@@ -67,8 +67,8 @@ fn screened(mut body: Vec<u8>) -> Vec<Vec<u8>> {
     });
     let refusal = match parsed.map(fault) {
         Ok(None) => return vec![body],
-        Ok(Some(Fault::Change)) => None,
-        Ok(Some(Fault::Shape(id))) => Some(Response::from_error(id, Error::invalid_request())),
+        Ok(Some(FrameFault::Change)) => None,
+        Ok(Some(FrameFault::Shape(id))) => Some(Response::from_error(id, Error::invalid_request())),
         Err(why) => {
             let error = Error { message: format!("the message is not JSON: {why}").into(), ..Error::parse_error() };
             Some(Response::from_error(Id::Null, error))
@@ -81,24 +81,24 @@ fn screened(mut body: Vec<u8>) -> Vec<Vec<u8>> {
     bodies
 }
 
-enum Fault {
+enum FrameFault {
     /// It is neither a request, a notification nor a response.
     Shape(Id),
     /// It is a change that tower-lsp would drop in silence.
     Change,
 }
 
-fn fault(message: Value) -> Option<Fault> {
+fn fault(message: Value) -> Option<FrameFault> {
     if message.get("method").is_none() {
-        return Response::deserialize(message).err().map(|_| Fault::Shape(Id::Null));
+        return Response::deserialize(message).err().map(|_| FrameFault::Shape(Id::Null));
     }
     let id = Id::deserialize(&message["id"]).unwrap_or(Id::Null);
-    let Ok(request) = Request::deserialize(message) else { return Some(Fault::Shape(id)) };
+    let Ok(request) = Request::deserialize(message) else { return Some(FrameFault::Shape(id)) };
     let (method, _, params) = request.into_parts();
     if method != DidChangeTextDocument::METHOD {
         return None;
     }
-    DidChangeTextDocumentParams::deserialize(params.unwrap_or_default()).err().map(|_| Fault::Change)
+    DidChangeTextDocumentParams::deserialize(params.unwrap_or_default()).err().map(|_| FrameFault::Change)
 }
 
 fn notification(method: &str, params: impl Serialize) -> Vec<u8> {

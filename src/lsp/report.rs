@@ -8,7 +8,7 @@ use super::pools::background;
 use super::request::Context;
 use super::server::Server;
 use crate::data::Pred;
-use crate::ide::report::{Location, Report, Subject};
+use crate::ide::report::{Location, ReportPage, Subject};
 use crate::ide::workbench;
 
 impl Server {
@@ -16,7 +16,7 @@ impl Server {
     pub async fn report(&self, uri: &Url, target: Option<Pred>) -> Result<Option<Value>> {
         let work = move |cx: &Context| match workbench::chosen(&cx.snapshot, target) {
             Ok(targets) => {
-                let report = with_subject(cx, &targets, |subject| Report::new(subject, &cx.snapshot.interrupt));
+                let report = with_subject(cx, &targets, |subject| ReportPage::new(subject, &cx.snapshot.interrupt));
                 Some(Ok((encode(&report.ok()?), cx.snapshot.clone())))
             }
             Err(why) => Some(Err(why)),
@@ -36,7 +36,7 @@ impl Server {
             let cx = Context::new(&documents, documents.workspace.snapshot(&documents.path(&uri)?, interrupt)?);
             let mut targets = cx.snapshot.problem().targets.clone();
             targets.retain(|&each| target.is_none_or(|target| target == each));
-            let mut report = with_subject(&cx, &targets, |subject| Report::quick(subject, interrupt)).ok()?;
+            let mut report = with_subject(&cx, &targets, |subject| ReportPage::quick(subject, interrupt)).ok()?;
             let fault = workbench::chosen(&cx.snapshot, target).err();
             report.warning = fault.map(|why| format!("This report is incomplete: {why}"));
             Some(encode(&report))
@@ -54,7 +54,7 @@ fn with_subject<T: Send>(cx: &Context, targets: &[Pred], make: impl FnOnce(&Subj
     background().install(|| make(&Subject { program, held_out: program, targets, timed_out: &[], locate: &locate }))
 }
 
-fn encode(report: &Report) -> Value {
+fn encode(report: &ReportPage) -> Value {
     let (text, links) = report.text();
     let links =
         links.iter().map(|(row, at)| json!({"row": row, "uri": at.uri, "line": at.line, "character": at.character}));

@@ -16,7 +16,7 @@ use super::progress::ProgressBar;
 use super::request::Context;
 use super::server::Server;
 use crate::data::Pred;
-use crate::ide::workbench::{self, NotRun, Outcome};
+use crate::ide::workbench::{self, FinishedRun, NotRun};
 use crate::learn::{self, Progress};
 use crate::prove::Interrupt;
 
@@ -25,10 +25,10 @@ const REPORT_EVERY: Duration = Duration::from_millis(100);
 #[derive(Default)]
 pub struct Runs {
     started: AtomicU64,
-    active: Mutex<Vec<Arc<Run>>>,
+    active: Mutex<Vec<Arc<BackgroundRun>>>,
 }
 
-pub struct Run {
+pub struct BackgroundRun {
     pub uri: Url,
     /// `None` stands for every target.
     pub target: Option<Pred>,
@@ -44,30 +44,30 @@ pub struct Run {
 
 impl Runs {
     /// The runs return their best theories so far.
-    pub fn cancel(&self, which: impl Fn(&Run) -> bool) {
+    pub fn cancel(&self, which: impl Fn(&BackgroundRun) -> bool) {
         self.active.lock().iter().filter(|run| which(run)).for_each(|run| run.interrupt.cancel());
     }
 
     /// The runs write nothing.
-    pub fn abandon(&self, which: impl Fn(&Run) -> bool) {
+    pub fn abandon(&self, which: impl Fn(&BackgroundRun) -> bool) {
         for run in self.active.lock().iter().filter(|run| which(run)) {
             run.is_wanted.store(false, Ordering::Relaxed);
             run.interrupt.cancel();
         }
     }
 
-    pub fn learning(&self) -> Vec<Arc<Run>> {
-        let is_learning = |run: &&Arc<Run>| run.is_wanted() && run.is_learning.load(Ordering::Relaxed);
+    pub fn learning(&self) -> Vec<Arc<BackgroundRun>> {
+        let is_learning = |run: &&Arc<BackgroundRun>| run.is_wanted() && run.is_learning.load(Ordering::Relaxed);
         self.active.lock().iter().filter(is_learning).cloned().collect()
     }
 }
 
-impl Run {
+impl BackgroundRun {
     fn is_wanted(&self) -> bool {
         self.is_wanted.load(Ordering::Relaxed)
     }
 
-    fn learn(&self, documents: &Arc<Documents>) -> Result<Outcome, NotRun> {
+    fn learn(&self, documents: &Arc<Documents>) -> Result<FinishedRun, NotRun> {
         let snapshot = Context::of(documents, &self.uri, &self.interrupt).ok_or(NotRun::NotOpen)?.snapshot;
         let progress = |progress| *self.progress.lock() = Some(progress);
         let run = learn::Run { interrupt: self.interrupt.clone(), progress: &progress, trace: false };
@@ -81,7 +81,7 @@ impl Server {
         self.runs.abandon(|run| run.uri == uri && (target.is_none() || run.target == target));
         let own = || ProgressToken::String(format!("foil/learn/{}", self.runs.started.fetch_add(1, Ordering::Relaxed)));
         let is_ours = given.is_none();
-        let run = Arc::new(Run {
+        let run = Arc::new(BackgroundRun {
             uri,
             target,
             token: given.unwrap_or_else(own),
@@ -94,7 +94,7 @@ impl Server {
         tokio::spawn(self.clone().see_through(run, self.documents(), is_ours));
     }
 
-    async fn see_through(self, run: Arc<Run>, documents: Arc<Documents>, token_is_ours: bool) {
+    async fn see_through(self, run: Arc<BackgroundRun>, documents: Arc<Documents>, token_is_ours: bool) {
         let (own, read) = (run.clone(), documents.clone());
         let mut learning = pin!(maybe_done(self.off_task(move |_| own.learn(&read))));
         // Starts it, so that it does not wait for the editor's reply about progress.
@@ -124,7 +124,7 @@ impl Server {
     }
 
     /// For rules that could not be written. Returns what to tell the user.
-    async fn log_rules(&self, outcome: &Outcome, why: &str) -> (MessageType, String) {
+    async fn log_rules(&self, outcome: &FinishedRun, why: &str) -> (MessageType, String) {
         self.client.log_message(MessageType::WARNING, outcome.to_prolog()).await;
         (MessageType::ERROR, format!("{why} The rules are in the server's log."))
     }
@@ -132,9 +132,9 @@ impl Server {
     /// Writes the rules, and returns what to tell the user.
     async fn conclude(
         &self,
-        run: &Run,
+        run: &BackgroundRun,
         read: &Arc<Documents>,
-        outcome: Arc<Outcome>,
+        outcome: Arc<FinishedRun>,
         bar: &mut ProgressBar,
     ) -> Option<(MessageType, String)> {
         self.update(|documents| documents.workspace.remember(&outcome));

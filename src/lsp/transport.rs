@@ -50,7 +50,7 @@ pub(super) async fn serve<S: LanguageServer>(
     let (screened, inner) = tokio::io::duplex(SCREENED_BYTES);
     // However it ends, the server sees the end of its input.
     let screening = frames::screen(input, screened).then(|_| future::pending());
-    let server = tower_lsp::Server::new(Input { inner, life: life.clone() }, output, socket);
+    let server = tower_lsp::Server::new(ClientStream { inner, life: life.clone() }, output, socket);
     tokio::select! {
         () = server.concurrency_level(CONCURRENT_HANDLERS).serve(Guarded { inner: service, life: life.clone() }) => {}
         () = life.input_ended.notified().then(|()| tokio::time::sleep(LAST_ANSWERS)) => {}
@@ -88,12 +88,12 @@ async fn orphaned(_: &Life) {
 }
 
 /// Ends at `exit`, for which tower-lsp would go on reading.
-struct Input<R> {
+struct ClientStream<R> {
     inner: R,
     life: Arc<Life>,
 }
 
-impl<R: AsyncRead + Unpin> AsyncRead for Input<R> {
+impl<R: AsyncRead + Unpin> AsyncRead for ClientStream<R> {
     fn poll_read(mut self: Pin<&mut Self>, cx: &mut Context, buffer: &mut ReadBuf) -> Poll<io::Result<()>> {
         let (before, exited) = (buffer.filled().len(), self.life.exited.load(Ordering::Relaxed));
         let read = if exited { Poll::Ready(Ok(())) } else { Pin::new(&mut self.inner).poll_read(cx, buffer) };

@@ -6,7 +6,7 @@ use tower_lsp::lsp_types::*;
 
 use super::commands;
 use super::request::Context;
-use super::runs::Run;
+use super::runs::BackgroundRun;
 use crate::ide::workbench::{self, Hint, Lens, Running};
 
 pub fn hover(cx: &Context, position: Position) -> Option<Hover> {
@@ -15,7 +15,7 @@ pub fn hover(cx: &Context, position: Position) -> Option<Hover> {
     Some(Hover { contents, range: Some(cx.range(span)) })
 }
 
-pub fn lenses(cx: &Context, runs: &[Arc<Run>]) -> Vec<CodeLens> {
+pub fn lenses(cx: &Context, runs: &[Arc<BackgroundRun>]) -> Vec<CodeLens> {
     let convert = |Lens { span, title, command }| CodeLens {
         range: cx.range(span),
         command: commands::encode(cx, &title, command),
@@ -42,6 +42,6 @@ pub fn hints(cx: &Context, range: Range) -> Vec<InlayHint> {
     workbench::hints(&cx.snapshot, cx.span(range)).into_iter().map(convert).collect()
 }
 
-pub fn running(cx: &Context, runs: &[Arc<Run>]) -> Vec<Running> {
+pub fn running(cx: &Context, runs: &[Arc<BackgroundRun>]) -> Vec<Running> {
     runs.iter().filter_map(|run| Some((cx.file_of(&run.uri)?, run.target))).collect()
 }

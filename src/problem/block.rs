@@ -30,7 +30,7 @@ pub struct Block {
     /// That of the data that it was learned from.
     pub data: Option<Fingerprint>,
     /// Its statements and comments in order, with any words added to the markers' lines.
-    pub parts: Vec<Part>,
+    pub parts: Vec<BlockPart>,
     /// Whether it holds all that we wrote, and nothing else but notes at the ends of lines.
     pub is_intact: bool,
     /// Whether our comments still give the figures of rules that have since been changed, moved, added to or removed.
@@ -38,7 +38,7 @@ pub struct Block {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Part {
+pub struct BlockPart {
     pub span: Span,
     pub author: Author,
 }
@@ -112,7 +112,7 @@ impl Block {
         let end = footer.or(parts.last().map(|part| part.span)).map_or(header.end, |last| last.end.max(header.end));
         parts.extend(footer.and_then(|footer| added_words(footer, document.slice(footer).split_once(END)?.1)));
 
-        let (ours, theirs): (Vec<&Part>, Vec<&Part>) = parts.iter().partition(|part| part.is_as_written());
+        let (ours, theirs): (Vec<&BlockPart>, Vec<&BlockPart>) = parts.iter().partition(|part| part.is_as_written());
         let has_all = ours.iter().map(|part| Fingerprint::of_text(&document.slice(part.span))).eq(wrote);
         let is_intact = footer.is_some() && has_all && theirs.iter().all(|part| part.author == Author::UserNote);
         let has_new_statement =
@@ -124,27 +124,27 @@ impl Block {
     }
 }
 
-impl Part {
+impl BlockPart {
     fn is_as_written(&self) -> bool {
         matches!(self.author, Author::Learner | Author::Adopted)
     }
 }
 
 /// The parts within `body`, each with its author.
-fn attributed(document: &Document, body: Span, wrote: &[Fingerprint]) -> impl Iterator<Item = Part> {
+fn attributed(document: &Document, body: Span, wrote: &[Fingerprint]) -> impl Iterator<Item = BlockPart> {
     let mut unseen = wrote.iter().copied().counts();
     let mut our_line = Span::default();
     parts(document, body).map(move |span| {
         let left = unseen.get_mut(&Fingerprint::of_text(&document.slice(span)));
         let Some(left) = left.filter(|left| **left > 0) else {
             let author = if our_line.contains(span) { Author::UserNote } else { Author::User };
-            return Part { span, author };
+            return BlockPart { span, author };
         };
         *left -= 1;
         if is_statement(document, span) {
             our_line = document.with_notes(span);
         }
-        Part { span, author: Author::Learner }
+        BlockPart { span, author: Author::Learner }
     })
 }
 
@@ -160,10 +160,10 @@ fn read_indicator(text: &str) -> Option<(Pred, &str)> {
 }
 
 /// The words of `rest`, which is the end of a marker's line.
-fn added_words(line: Span, rest: &str) -> Option<Part> {
+fn added_words(line: Span, rest: &str) -> Option<BlockPart> {
     let start = line.end as usize - rest.trim_start().len();
     let span = Span::new(start, start + rest.trim().len());
-    (span.start < span.end).then_some(Part { span, author: Author::UserOnMarker })
+    (span.start < span.end).then_some(BlockPart { span, author: Author::UserOnMarker })
 }
 
 /// The statements within `span`, and the comments between them.

@@ -24,13 +24,13 @@ pub struct Breach {
     pub goal: Option<usize>,
     /// The position of the mode that comes closest, among the head modes or the body modes.
     pub mode: Option<usize>,
-    pub fault: Fault,
+    pub fault: ModeFault,
     /// A mode that would allow the goal.
     pub remedy: Option<Mode>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Fault {
+pub enum ModeFault {
     /// The predicate has no mode of this shape.
     NoMode,
     /// Nothing earlier binds a variable that the goal needs, with the type that the mode gives it.
@@ -58,12 +58,13 @@ pub enum Fault {
 
 /// Rules run on ground queries, so all of the head's variables count as bound.
 pub fn conform(clause: &Clause, heads: &[Mode], body: &[Mode]) -> Result<Typing, Breach> {
-    let mut search = Search { clause, heads, body, steps: STEPS, furthest: None };
+    let mut search = ModeMatcher { clause, heads, body, steps: STEPS, furthest: None };
     let unbound = vec![Binding::Free; clause.var_count];
     let choices = search.choices(&clause.head, None, &unbound);
     let typing = choices.into_iter().find_map(|(head, bindings)| search.complete(head?, &mut Vec::new(), bindings));
-    typing
-        .ok_or_else(|| search.furthest.unwrap_or(Breach { goal: None, mode: None, fault: Fault::NoMode, remedy: None }))
+    typing.ok_or_else(|| {
+        search.furthest.unwrap_or(Breach { goal: None, mode: None, fault: ModeFault::NoMode, remedy: None })
+    })
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -78,7 +79,7 @@ impl Binding {
     }
 }
 
-struct Search<'a> {
+struct ModeMatcher<'a> {
     clause: &'a Clause,
     heads: &'a [Mode],
     body: &'a [Mode],
@@ -86,7 +87,7 @@ struct Search<'a> {
     furthest: Option<Breach>,
 }
 
-impl Search<'_> {
+impl ModeMatcher<'_> {
     fn complete(&mut self, head: usize, modes: &mut Vec<Option<usize>>, bindings: Vec<Binding>) -> Option<Typing> {
         let Some(goal) = self.clause.body.get(modes.len()) else {
             return Some(Typing {
@@ -112,13 +113,13 @@ impl Search<'_> {
     fn choices(&mut self, goal: &Goal, at: Option<usize>, before: &[Binding]) -> Vec<(Option<usize>, Vec<Binding>)> {
         let modes = if at.is_some() { self.body } else { self.heads };
         let mut choices: Vec<(Option<usize>, Vec<Binding>)> = Vec::new();
-        let mut breach = Breach { goal: at, mode: None, fault: Fault::NoMode, remedy: None };
+        let mut breach = Breach { goal: at, mode: None, fault: ModeFault::NoMode, remedy: None };
         for (position, mode) in modes.iter().enumerate() {
             let Some(args) = arguments(mode, goal) else { continue };
             match self.apply(mode, &args, at.is_none(), before) {
                 Ok(after) if choices.iter().any(|(_, known)| *known == after) => {}
                 Ok(after) => choices.push((Some(position), after)),
-                Err(fault) if breach.mode.is_none() || matches!(breach.fault, Fault::WrongType { .. }) => {
+                Err(fault) if breach.mode.is_none() || matches!(breach.fault, ModeFault::WrongType { .. }) => {
                     let remedy = at.map(|_| remedy(mode, &args, before));
                     breach = Breach { goal: at, mode: Some(position), fault, remedy };
                 }
@@ -137,22 +138,28 @@ impl Search<'_> {
         choices
     }
 
-    fn apply(&self, mode: &Mode, args: &[Pattern], is_head: bool, before: &[Binding]) -> Result<Vec<Binding>, Fault> {
+    fn apply(
+        &self,
+        mode: &Mode,
+        args: &[Pattern],
+        is_head: bool,
+        before: &[Binding],
+    ) -> Result<Vec<Binding>, ModeFault> {
         let mut after = before.to_vec();
         for (&Slot { sign, ty }, arg) in mode.slots.iter().zip(args) {
             if let Some(var) = first_var(arg, |var| sign == Sign::Constant && !self.is_one_of_a_set(var)) {
-                return Err(Fault::NeedsConstant { var });
+                return Err(ModeFault::NeedsConstant { var });
             }
             if let Some(var) = first_free(arg, before).filter(|_| sign == Sign::In && !is_head) {
-                return Err(Fault::Unbound { var, ty: Some(ty) });
+                return Err(ModeFault::Unbound { var, ty: Some(ty) });
             }
             match *arg {
                 Pattern::Var(var) => match after[var].ty() {
-                    Some(has) if has != ty => return Err(Fault::WrongType { var, has, wanted: ty }),
+                    Some(has) if has != ty => return Err(ModeFault::WrongType { var, has, wanted: ty }),
                     _ => after[var] = Binding::Bound(Some(ty)),
                 },
                 Pattern::Ground(constant) if !self.has_constants(ty) => {
-                    return Err(Fault::NeedsVariable { constant, ty });
+                    return Err(ModeFault::NeedsVariable { constant, ty });
                 }
                 _ => bind_untyped(arg, &mut after),
             }
@@ -160,7 +167,7 @@ impl Search<'_> {
         let signed = |sign| mode.slots.iter().zip(args).filter(move |(slot, _)| slot.sign == sign).map(|(_, arg)| arg);
         let needs_link = !is_head && signed(Sign::In).count() == 0 && signed(Sign::Either).count() > 0;
         let is_linked = signed(Sign::Either).any(|arg| first_free(arg, before).is_none());
-        if needs_link && !is_linked { Err(Fault::Unconnected) } else { Ok(after) }
+        if needs_link && !is_linked { Err(ModeFault::Unconnected) } else { Ok(after) }
     }
 
     /// A variable that a goal confines to listed values stands for those constants.
@@ -175,26 +182,26 @@ impl Search<'_> {
 }
 
 /// Equality, comparison, a set of values and the cut need no mode. `None` for any other goal.
-fn test(goal: &Goal, before: &[Binding]) -> Option<Result<Vec<Binding>, Fault>> {
+fn test(goal: &Goal, before: &[Binding]) -> Option<Result<Vec<Binding>, ModeFault>> {
     let mut after = before.to_vec();
     let (name, left, right) = match (goal.name.as_atom()?, &goal.args[..]) {
         ("!" | "true", []) => return Some(Ok(after)),
         ("number", [value]) | ("memberchk", [value, Pattern::Ground(_)]) => {
-            return Some(first_free(value, before).map_or(Ok(after), |var| Err(Fault::Unbound { var, ty: None })));
+            return Some(first_free(value, before).map_or(Ok(after), |var| Err(ModeFault::Unbound { var, ty: None })));
         }
         (name @ ("=" | "==" | "\\=" | "\\==" | "<" | ">" | "=<" | ">=" | "=:=" | "=\\="), [a, b]) => (name, a, b),
         _ => return None,
     };
     let type_of = |side: &Pattern| if let Pattern::Var(var) = side { before[*var].ty() } else { None };
     match (first_free(left, before), first_free(right, before)) {
-        (Some(var), Some(_)) => return Some(Err(Fault::Unbound { var, ty: None })),
-        (Some(var), _) | (_, Some(var)) if name != "=" => return Some(Err(Fault::Unbound { var, ty: None })),
+        (Some(var), Some(_)) => return Some(Err(ModeFault::Unbound { var, ty: None })),
+        (Some(var), _) | (_, Some(var)) if name != "=" => return Some(Err(ModeFault::Unbound { var, ty: None })),
         _ => {}
     }
     for (side, other) in [(left, right), (right, left)] {
         match (side, type_of(side), type_of(other)) {
             (&Pattern::Var(var), Some(has), Some(wanted)) if has != wanted && matches!(name, "=" | "==") => {
-                return Some(Err(Fault::WrongType { var, has, wanted }));
+                return Some(Err(ModeFault::WrongType { var, has, wanted }));
             }
             (&Pattern::Var(var), None, ty) => after[var] = Binding::Bound(ty),
             _ => bind_untyped(side, &mut after),
@@ -295,13 +302,13 @@ mod tests {
     fn names_the_goal_at_fault_and_a_mode_that_allows_it() {
         let (a, c) = (Term::atom("a"), Term::atom("c"));
         for (rule, goal, fault, remedy) in [
-            ("t(A) :- r(B, A).", 0, Fault::Unbound { var: 1, ty: Some(a) }, "r(-a, +a)"),
-            ("t(A) :- \\+ r(A, B), c(B).", 1, Fault::Unbound { var: 1, ty: Some(c) }, "c(-c)"),
-            ("t(A) :- c(A).", 0, Fault::WrongType { var: 0, has: a, wanted: c }, "c(+a)"),
-            ("t(A) :- k(A, B).", 0, Fault::NeedsConstant { var: 1 }, "k(+a, -k)"),
-            ("t(A) :- c(a).", 0, Fault::NeedsVariable { constant: a, ty: c }, "c(#c)"),
-            ("t(A) :- e(B, C).", 0, Fault::Unconnected, "e(-b, -b)"),
-            ("t(A) :- size(A, big).", 0, Fault::NoMode, "size(+a, #size)"),
+            ("t(A) :- r(B, A).", 0, ModeFault::Unbound { var: 1, ty: Some(a) }, "r(-a, +a)"),
+            ("t(A) :- \\+ r(A, B), c(B).", 1, ModeFault::Unbound { var: 1, ty: Some(c) }, "c(-c)"),
+            ("t(A) :- c(A).", 0, ModeFault::WrongType { var: 0, has: a, wanted: c }, "c(+a)"),
+            ("t(A) :- k(A, B).", 0, ModeFault::NeedsConstant { var: 1 }, "k(+a, -k)"),
+            ("t(A) :- c(a).", 0, ModeFault::NeedsVariable { constant: a, ty: c }, "c(#c)"),
+            ("t(A) :- e(B, C).", 0, ModeFault::Unconnected, "e(-b, -b)"),
+            ("t(A) :- size(A, big).", 0, ModeFault::NoMode, "size(+a, #size)"),
         ] {
             let breach = check(rule).unwrap_err();
             assert_eq!((breach.goal, breach.fault), (Some(goal), fault), "{rule}");

@@ -21,10 +21,10 @@ mod table;
 
 use std::sync::Arc;
 
-pub use block::{Author, Block, Part};
+pub use block::{Author, Block, BlockPart};
 pub use build::MAX_IMPORT_DEPTH;
 pub use classes::{ClassPlaces, Row};
-pub use conform::{Breach, Fault, conform};
+pub use conform::{Breach, ModeFault, conform};
 pub use decision::assignment;
 pub use directive::{DIRECTIVES, Directive, Reason, Rejected};
 pub use fingerprint::Fingerprint;
@@ -32,7 +32,7 @@ pub use mode::{Mode, ModeDeclaration, Sign, Slot};
 pub use order::{counted, order_sensitive};
 pub use reading::{Booleans, Form, Notation, NumberStyle, Reading};
 pub use schema::{Column, ColumnKind, Layout, Schema, Shape, Storage, Target};
-pub use settings::{SETTINGS, Search, Setting, SettingError, Settings};
+pub use settings::{SETTINGS, SearchMethod, Setting, SettingError, Settings};
 pub use source::{FileId, Import, ImportKind, LoadError, Loader, NoFiles, Place, Source};
 pub use table::Table;
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::data::Term;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Search {
+pub enum SearchMethod {
     Default,
     Classic,
 }
@@ -13,7 +13,7 @@ pub enum Search {
 /// `None` stands for `auto`: the learner decides from the data.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
-    pub search: Search,
+    pub search: SearchMethod,
     pub max_vars: usize,
     pub max_body: usize,
     pub max_clauses: usize,
@@ -37,7 +37,7 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Settings {
         Settings {
-            search: Search::Default,
+            search: SearchMethod::Default,
             max_vars: 32,
             max_body: 16,
             max_clauses: 100,
@@ -125,10 +125,10 @@ settings! {
         "Steps after which one proof is given up, and reported as unknown.";
 }
 
-fn search(value: Term) -> Option<Search> {
+fn search(value: Term) -> Option<SearchMethod> {
     match value.as_atom()? {
-        "default" => Some(Search::Default),
-        "classic" => Some(Search::Classic),
+        "default" => Some(SearchMethod::Default),
+        "classic" => Some(SearchMethod::Classic),
         _ => None,
     }
 }

@@ -1,7 +1,7 @@
 //! The steps and memory that one proof may use.
 
 use super::Interrupt;
-use super::stuck::{Halt, Run};
+use super::stuck::{Halt, MachineResult};
 
 /// How many steps pass between looks at the clock and the memory.
 const CHECK_EVERY: u64 = 2048;
@@ -34,7 +34,7 @@ impl Budget {
     }
 
     #[inline]
-    pub fn spend(&mut self, steps: usize) -> Run<()> {
+    pub fn spend(&mut self, steps: usize) -> MachineResult<()> {
         if steps as u64 > self.ends_at - self.spent {
             return Err(Halt::Budget);
         }
@@ -47,7 +47,7 @@ impl Budget {
         self.spent >= self.checks_at
     }
 
-    pub fn check(&mut self, bytes_used: usize) -> Run<()> {
+    pub fn check(&mut self, bytes_used: usize) -> MachineResult<()> {
         self.interrupt.check().map_err(Halt::Interrupted)?;
         self.checks_at = self.spent + CHECK_EVERY;
         if bytes_used > self.bytes { Err(Halt::Memory) } else { Ok(()) }

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use super::builtins::{Builtin, Native};
-use super::library::Entry;
+use super::library::LibraryPredicate;
 use crate::data::{Clause, Goal, Pattern, Pred, Relation, Term};
 
 /// A predicate's clauses, in order.
 pub(super) struct Procedure {
     pub pred: Pred,
-    pub parts: Vec<Part>,
+    pub parts: Vec<DefinitionPart>,
     pub tabling: Tabling,
 }
 
@@ -21,15 +21,15 @@ pub(super) enum Tabling {
     Always,
 }
 
-pub(super) enum Part {
+pub(super) enum DefinitionPart {
     Facts(Arc<Relation>),
     Rule(Code),
 }
 
 pub(super) struct Code {
     pub head: Vec<Pattern>,
-    pub steps: Vec<Step>,
-    /// The clause's variables, and one more for each [`Step::Mark`].
+    pub steps: Vec<Instruction>,
+    /// The clause's variables, and one more for each [`Instruction::Mark`].
     pub cells: usize,
 }
 
@@ -38,7 +38,7 @@ pub(super) enum Callee {
     /// A position among the problem's predicates.
     Defined(usize),
     Native(Native),
-    Library(&'static Entry),
+    Library(&'static LibraryPredicate),
     /// `call/N`.
     Call,
     /// A construct such as `;`, which is compiled in place unless it is built at run time.
@@ -50,7 +50,7 @@ pub(super) enum Callee {
 }
 
 /// Jumps count the steps to skip.
-pub(super) enum Step {
+pub(super) enum Instruction {
     Call(Callee, Goal),
     Cut,
     /// Notes the height of the choice stack in this cell.
@@ -59,7 +59,7 @@ pub(super) enum Step {
     CutTo(usize),
     /// Drops only the choice just above a mark.
     SoftCut(usize),
-    Try(Branch, usize),
+    Try(Fallback, usize),
     Jump(usize),
     Fail,
     Return,
@@ -71,9 +71,9 @@ pub(super) enum Step {
     Solved,
 }
 
-/// When the other branch of a [`Step::Try`] is taken.
+/// When the other branch of a [`Instruction::Try`] is taken.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Branch {
+pub(super) enum Fallback {
     Or,
     /// Only if the condition has no proof.
     Else,
@@ -108,10 +108,10 @@ impl Code {
     ) -> Code {
         let mut compiler = Compiler { steps: Vec::new(), cells: clause.var_count, resolve };
         for (position, goal) in clause.body.iter().enumerate() {
-            compiler.steps.extend(checkpoint(position).map(Step::Checkpoint));
+            compiler.steps.extend(checkpoint(position).map(Instruction::Checkpoint));
             compiler.goal(goal, None, position + 1 == clause.body.len());
         }
-        compiler.steps.push(Step::Return);
+        compiler.steps.push(Instruction::Return);
         Code { head: clause.head.args.clone(), steps: compiler.steps, cells: compiler.cells }
     }
 }
@@ -128,7 +128,7 @@ pub fn cuts(goal: &Goal) -> bool {
 }
 
 struct Compiler<'a> {
-    steps: Vec<Step>,
+    steps: Vec<Instruction>,
     cells: usize,
     resolve: &'a dyn Fn(Pred) -> Callee,
 }
@@ -138,28 +138,28 @@ impl Compiler<'_> {
     fn goal(&mut self, goal: &Goal, cut: Option<usize>, last: bool) {
         let callee = (self.resolve)(goal.pred());
         if !matches!(callee, Callee::Control) {
-            return self.steps.push(Step::Call(callee, goal.clone()));
+            return self.steps.push(Instruction::Call(callee, goal.clone()));
         }
         let part = |position: usize| Goal::from_pattern(&goal.args[position]);
         let atom = |name| Goal::ground(Term::atom(name), &[]);
         match goal.name.as_atom().unwrap_or_default() {
-            "!" => self.steps.push(cut.map_or(Step::Cut, Step::CutTo)),
+            "!" => self.steps.push(cut.map_or(Instruction::Cut, Instruction::CutTo)),
             "true" => {}
-            "fail" => self.steps.push(Step::Fail),
+            "fail" => self.steps.push(Instruction::Fail),
             "," => {
                 self.goal(&part(0), cut, false);
                 self.goal(&part(1), cut, last);
             }
-            "\\+" => self.condition(&part(0), Step::CutTo, [&atom("fail"), &atom("true")], cut, last),
-            "->" => self.condition(&part(0), Step::CutTo, [&part(1), &atom("fail")], cut, last),
-            "*->" => self.condition(&part(0), Step::SoftCut, [&part(1), &atom("fail")], cut, last),
-            "$catch" => self.branches(Branch::Catch, |this| this.goal(&part(0), cut, false), &part(1), cut, false),
+            "\\+" => self.condition(&part(0), Instruction::CutTo, [&atom("fail"), &atom("true")], cut, last),
+            "->" => self.condition(&part(0), Instruction::CutTo, [&part(1), &atom("fail")], cut, last),
+            "*->" => self.condition(&part(0), Instruction::SoftCut, [&part(1), &atom("fail")], cut, last),
+            "$catch" => self.branches(Fallback::Catch, |this| this.goal(&part(0), cut, false), &part(1), cut, false),
             _ => {
                 let left = part(0);
                 let commit = match (left.name.as_atom(), left.args.len()) {
-                    (Some("->"), 2) => Step::CutTo,
-                    (Some("*->"), 2) => Step::SoftCut,
-                    _ => return self.branches(Branch::Or, |this| this.goal(&left, cut, last), &part(1), cut, last),
+                    (Some("->"), 2) => Instruction::CutTo,
+                    (Some("*->"), 2) => Instruction::SoftCut,
+                    _ => return self.branches(Fallback::Or, |this| this.goal(&left, cut, last), &part(1), cut, last),
                 };
                 let [test, then] = [0, 1].map(|position| Goal::from_pattern(&left.args[position]));
                 self.condition(&test, commit, [&then, &part(1)], cut, last);
@@ -167,7 +167,14 @@ impl Compiler<'_> {
         }
     }
 
-    fn condition(&mut self, test: &Goal, commit: fn(usize) -> Step, arms: [&Goal; 2], cut: Option<usize>, last: bool) {
+    fn condition(
+        &mut self,
+        test: &Goal,
+        commit: fn(usize) -> Instruction,
+        arms: [&Goal; 2],
+        cut: Option<usize>,
+        last: bool,
+    ) {
         let outer = self.mark();
         let first = |this: &mut Self| {
             let inner = cuts(test).then(|| this.mark());
@@ -176,24 +183,31 @@ impl Compiler<'_> {
             this.goal(arms[0], cut, last);
         };
         let can_only_fail = arms[1].pred() == Pred::new("fail", 0);
-        self.branches(if can_only_fail { Branch::Or } else { Branch::Else }, first, arms[1], cut, last);
+        self.branches(if can_only_fail { Fallback::Or } else { Fallback::Else }, first, arms[1], cut, last);
     }
 
-    fn branches(&mut self, kind: Branch, first: impl FnOnce(&mut Self), second: &Goal, cut: Option<usize>, last: bool) {
+    fn branches(
+        &mut self,
+        kind: Fallback,
+        first: impl FnOnce(&mut Self),
+        second: &Goal,
+        cut: Option<usize>,
+        last: bool,
+    ) {
         let start = self.steps.len();
-        self.steps.push(Step::Fail);
+        self.steps.push(Instruction::Fail);
         first(self);
         let middle = self.steps.len();
-        self.steps.push(Step::Return);
+        self.steps.push(Instruction::Return);
         self.goal(second, cut, last);
-        self.steps[start] = Step::Try(kind, middle - start);
+        self.steps[start] = Instruction::Try(kind, middle - start);
         if !last {
-            self.steps[middle] = Step::Jump(self.steps.len() - middle - 1);
+            self.steps[middle] = Instruction::Jump(self.steps.len() - middle - 1);
         }
     }
 
     fn mark(&mut self) -> usize {
-        self.steps.push(Step::Mark(self.cells));
+        self.steps.push(Instruction::Mark(self.cells));
         self.cells += 1;
         self.cells - 1
     }

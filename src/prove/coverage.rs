@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 use super::batches::in_batches;
 use super::compile::{Code, cuts};
 use super::program::as_fact;
-use super::prover::Outcome;
-use super::{Coverage, Covered, Interrupt, Interruption, Program, Prover, RuleCoverage, Stuck, Verdict};
+use super::prover::ClauseResult;
+use super::{Coverage, Covered, Interrupt, Interruption, Program, Provability, Prover, RuleCoverage, Stuck};
 use crate::data::{Clause, Pred, Relation, Term};
 
 /// Clauses for one target, compiled to be run one at a time.
@@ -134,22 +134,22 @@ impl<'a> Trial<'a> {
             let row = examples.row(example);
             let mut reachable = usize::MAX;
             for (position, clause, code) in &self.rules {
-                let Outcome { verdict, commits } = prover.test(clause, code, row);
+                let ClauseResult { verdict, commits } = prover.test(clause, code, row);
                 match verdict {
-                    Verdict::Unknown(Stuck::Interrupted(why)) => return Err(why),
-                    Verdict::Unknown(_) => {}
+                    Provability::Unknown(Stuck::Interrupted(why)) => return Err(why),
+                    Provability::Unknown(_) => {}
                     _ => add_new(&mut findings.tabled, prover.tabled()),
                 }
-                if verdict != Verdict::Failed {
+                if verdict != Provability::Failed {
                     findings.rules.entry(*position).or_default().note(example, verdict);
                 }
-                if commits || verdict == Verdict::Proved && !self.tries_all {
+                if commits || verdict == Provability::Proved && !self.tries_all {
                     reachable = *position;
                     break;
                 }
             }
             for &position in self.facts.get(row).into_iter().flatten().filter(|&&position| position < reachable) {
-                findings.rules.entry(position).or_default().note(example, Verdict::Proved);
+                findings.rules.entry(position).or_default().note(example, Provability::Proved);
             }
         }
         Ok(findings)

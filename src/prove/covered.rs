@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use fixedbitset::FixedBitSet;
 use roaring::RoaringBitmap;
 
-use super::{Stuck, Verdict};
+use super::{Provability, Stuck};
 use crate::data::Pred;
 
 /// Sets of examples, by their positions.
@@ -81,11 +81,11 @@ impl RuleCoverage {
         self.unknown.iter().find(|(_, examples)| examples.contains(example as u32)).map(|&(why, _)| why)
     }
 
-    pub(super) fn note(&mut self, example: usize, verdict: Verdict) {
+    pub(super) fn note(&mut self, example: usize, verdict: Provability) {
         match verdict {
-            Verdict::Proved => _ = self.proved.insert(example as u32),
-            Verdict::Failed => {}
-            Verdict::Unknown(why) => _ = self.unknown_for(why).insert(example as u32),
+            Provability::Proved => _ = self.proved.insert(example as u32),
+            Provability::Failed => {}
+            Provability::Unknown(why) => _ = self.unknown_for(why).insert(example as u32),
         }
     }
 

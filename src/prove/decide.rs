@@ -9,7 +9,7 @@ use super::batches::in_batches;
 use super::compile::Code;
 use super::coverage::add_new;
 use super::program::as_fact;
-use super::{Coverage, Interrupt, Interruption, Program, Prover, RuleCoverage, Stuck, Verdict};
+use super::{Coverage, Interrupt, Interruption, Program, Provability, Prover, RuleCoverage, Stuck};
 use crate::data::{Clause, Pattern, Pred, Relation, Term};
 use crate::problem::{ClassPlaces, Row, assignment};
 
@@ -35,13 +35,13 @@ struct Decision {
 /// A theory, compiled to be run one clause at a time.
 struct Decider<'a> {
     places: &'a [usize],
-    rules: Vec<Candidate>,
+    rules: Vec<DecidingRule>,
     /// For each subject, the first ground fact about it.
     facts: FxHashMap<Row, (usize, Term)>,
     clause_count: usize,
 }
 
-struct Candidate {
+struct DecidingRule {
     position: usize,
     clause: Clause,
     code: Code,
@@ -77,11 +77,11 @@ impl Program {
             for (at, Decision { rule, class }) in decisions {
                 match class {
                     Ok(Some(class)) if class == class_places.class(rows.row(at)) => {
-                        right[rule].note(at, Verdict::Proved)
+                        right[rule].note(at, Provability::Proved)
                     }
-                    Ok(Some(_)) => wrong[rule].note(at, Verdict::Proved),
+                    Ok(Some(_)) => wrong[rule].note(at, Provability::Proved),
                     Ok(None) => {}
-                    Err(stuck) => right[rule].note(at, Verdict::Unknown(stuck)),
+                    Err(stuck) => right[rule].note(at, Provability::Unknown(stuck)),
                 }
                 classes[at] = class.unwrap_or(None);
                 last_rules[at] = rule;
@@ -145,7 +145,7 @@ impl<'a> Decider<'a> {
         for (position, &clause) in clauses.iter().enumerate() {
             interrupt.check()?;
             let Some((plain, class)) = with_fixed_class(clause, places) else {
-                rules.push(Candidate {
+                rules.push(DecidingRule {
                     position,
                     clause: clause.clone(),
                     code: Code::new(clause, &resolve),
@@ -157,7 +157,7 @@ impl<'a> Decider<'a> {
                 facts.entry(places.subject(&row)).or_insert((position, places.class(&row)));
             } else {
                 let code = Code::remembering(&program.with_narrow_joins(&plain), &resolve);
-                rules.push(Candidate { position, clause: plain, code, fixed: Some(class) });
+                rules.push(DecidingRule { position, clause: plain, code, fixed: Some(class) });
             }
         }
         Ok(Decider { places, rules, facts, clause_count: clauses.len() })
@@ -187,16 +187,16 @@ impl<'a> Decider<'a> {
         Ok(otherwise)
     }
 
-    fn class_by(&self, rule: &'a Candidate, prover: &mut Prover<'a>, row: &[Term]) -> Result<Option<Term>, Stuck> {
+    fn class_by(&self, rule: &'a DecidingRule, prover: &mut Prover<'a>, row: &[Term]) -> Result<Option<Term>, Stuck> {
         let Some(class) = &rule.fixed else {
             let answer = prover.first_answer(&rule.clause, &rule.code, row, self.places)?;
             return Ok(answer.map(|answer| self.places.class(&answer)));
         };
         let asked = self.places.with_values(row, class);
         match prover.test(&rule.clause, &rule.code, &asked).verdict {
-            Verdict::Proved => Ok(Some(self.places.class(&asked))),
-            Verdict::Failed => Ok(None),
-            Verdict::Unknown(stuck) => Err(stuck),
+            Provability::Proved => Ok(Some(self.places.class(&asked))),
+            Provability::Failed => Ok(None),
+            Provability::Unknown(stuck) => Err(stuck),
         }
     }
 }

@@ -6,7 +6,7 @@
 use smallvec::SmallVec;
 
 use super::heap::{Cell, Cells, Heap};
-use super::stuck::{Halt, Run};
+use super::stuck::{Halt, MachineResult};
 use crate::data::{OrderedSet, Pattern, Term, Value};
 
 pub(super) type Frozen = SmallVec<[Cell; 2]>;
@@ -16,7 +16,10 @@ const MAX_SHOWN_PARTS: usize = 2000;
 
 impl Heap {
     /// Also gives the variables, in order of appearance.
-    pub fn freeze_with_variables(&mut self, roots: impl Iterator<Item = Cell>) -> Run<(Frozen, OrderedSet<u32>)> {
+    pub fn freeze_with_variables(
+        &mut self,
+        roots: impl Iterator<Item = Cell>,
+    ) -> MachineResult<(Frozen, OrderedSet<u32>)> {
         let (mut frozen, mut variables) = (Frozen::new(), OrderedSet::default());
         let mut open = SmallVec::<[(Term, Cells, u32); 8]>::new();
         for root in roots {
@@ -44,12 +47,12 @@ impl Heap {
         Ok((frozen, variables))
     }
 
-    pub fn freeze(&mut self, roots: impl Iterator<Item = Cell>) -> Run<Frozen> {
+    pub fn freeze(&mut self, roots: impl Iterator<Item = Cell>) -> MachineResult<Frozen> {
         Ok(self.freeze_with_variables(roots)?.0)
     }
 
     /// As [`Heap::freeze`], with a handle for each part that has one, so that equal terms freeze alike.
-    pub fn freeze_canonical(&mut self, roots: impl Iterator<Item = Cell>) -> Run<Frozen> {
+    pub fn freeze_canonical(&mut self, roots: impl Iterator<Item = Cell>) -> MachineResult<Frozen> {
         let frozen = self.freeze(roots)?;
         if frozen.iter().all(|cell| matches!(cell, Cell::Term(_) | Cell::Var(_))) {
             return Ok(frozen);
@@ -76,7 +79,7 @@ impl Heap {
     }
 
     /// Rebuilds the roots, with new variables.
-    pub fn thaw(&mut self, frozen: &[Cell]) -> Run<SmallVec<[Cell; 8]>> {
+    pub fn thaw(&mut self, frozen: &[Cell]) -> MachineResult<SmallVec<[Cell; 8]>> {
         let (mut stack, mut variables) = (SmallVec::<[Cell; 8]>::new(), SmallVec::<[Cell; 8]>::new());
         for &cell in frozen {
             let built = match cell {
@@ -99,7 +102,7 @@ impl Heap {
 
     /// Interns an answer, which must be ground.
     #[inline]
-    pub fn intern(&mut self, cell: Cell) -> Run<Term> {
+    pub fn intern(&mut self, cell: Cell) -> MachineResult<Term> {
         if let Cell::Term(term) = self.resolve(cell) {
             return Ok(term);
         }
@@ -111,7 +114,7 @@ impl Heap {
     }
 
     /// The terms as they stand, for showing. Unbound variables are numbered from 0.
-    pub fn show(&mut self, cells: Cells) -> Run<Vec<Pattern>> {
+    pub fn show(&mut self, cells: Cells) -> MachineResult<Vec<Pattern>> {
         let mut roots = Vec::new();
         for cell in cells.iter() {
             let is_large = self.freeze(std::iter::once(cell))?.len() > MAX_SHOWN_PARTS;

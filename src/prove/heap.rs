@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::budget::Budget;
 use super::frozen::Frozen;
-use super::stuck::{Fault, Halt, Run};
+use super::stuck::{Fault, Halt, MachineResult};
 use crate::data::{Pattern, Term, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -27,7 +27,7 @@ pub(super) struct Cells {
 
 /// A term's outermost layer, wherever it is stored.
 #[derive(Clone, Copy)]
-pub(super) enum View {
+pub(super) enum TermView {
     Var(u32),
     Atomic(Value<'static>),
     Compound(Term, Args),
@@ -154,16 +154,16 @@ impl Heap {
     }
 
     #[inline]
-    pub fn view(&self, cell: Cell) -> View {
+    pub fn view(&self, cell: Cell) -> TermView {
         match self.resolve(cell) {
-            Cell::Var(var) => View::Var(var),
+            Cell::Var(var) => TermView::Var(var),
             Cell::Term(term) => match term.value() {
-                Value::Compound(name, args) => View::Compound(name, Args::Interned(args)),
-                value => View::Atomic(value),
+                Value::Compound(name, args) => TermView::Compound(name, Args::Interned(args)),
+                value => TermView::Atomic(value),
             },
-            Cell::Int(value) => View::Atomic(Value::Int(value)),
-            Cell::Float(bits) => View::Atomic(Value::Float(f64::from_bits(bits))),
-            Cell::Struct(name, cells) => View::Compound(name, Args::Built(cells)),
+            Cell::Int(value) => TermView::Atomic(Value::Int(value)),
+            Cell::Float(bits) => TermView::Atomic(Value::Float(f64::from_bits(bits))),
+            Cell::Struct(name, cells) => TermView::Compound(name, Args::Built(cells)),
         }
     }
 
@@ -187,18 +187,18 @@ impl Heap {
     }
 
     #[inline]
-    pub fn unify(&mut self, left: Cell, right: Cell) -> Run {
+    pub fn unify(&mut self, left: Cell, right: Cell) -> MachineResult {
         self.unify_at_a_glance(left, right).map_or_else(|| self.unify_inside(left, right), Ok)
     }
 
-    fn unify_inside(&mut self, left: Cell, right: Cell) -> Run {
+    fn unify_inside(&mut self, left: Cell, right: Cell) -> MachineResult {
         let mut pending = SmallVec::<[(Cell, Cell); 8]>::from_slice(&[(left, right)]);
         while let Some((left, right)) = pending.pop() {
             let fits = match (self.unify_at_a_glance(left, right), self.view(left), self.view(right)) {
                 (Some(fits), ..) => fits,
                 _ if self.resolve(left) == self.resolve(right) => true,
-                (_, View::Atomic(a), View::Atomic(b)) => a == b,
-                (_, View::Compound(f, xs), View::Compound(g, ys)) if f == g && xs.len() == ys.len() => {
+                (_, TermView::Atomic(a), TermView::Atomic(b)) => a == b,
+                (_, TermView::Compound(f, xs), TermView::Compound(g, ys)) if f == g && xs.len() == ys.len() => {
                     self.budget.spend(1)?;
                     pending.extend(xs.iter().zip(ys.iter()).rev());
                     true
@@ -213,12 +213,14 @@ impl Heap {
     }
 
     /// Unifies `cell` with a pattern whose variables start at `vars`, building only what is missing.
-    pub fn unify_pattern(&mut self, mut pattern: &Pattern, vars: u32, mut cell: Cell) -> Run {
+    pub fn unify_pattern(&mut self, mut pattern: &Pattern, vars: u32, mut cell: Cell) -> MachineResult {
         // Only the last argument nests deeply, as in a list, so it is the loop's.
         while let Pattern::Compound(name, patterns) = pattern {
             match (self.view(cell), &**patterns) {
-                (View::Var(_), _) => break,
-                (View::Compound(other, args), [first @ .., last]) if other == *name && args.len() == patterns.len() => {
+                (TermView::Var(_), _) => break,
+                (TermView::Compound(other, args), [first @ .., last])
+                    if other == *name && args.len() == patterns.len() =>
+                {
                     for (pattern, arg) in first.iter().zip(args.iter()) {
                         if !self.unify_pattern(pattern, vars, arg)? {
                             return Ok(false);
@@ -270,9 +272,9 @@ impl Heap {
     }
 
     /// The leading list cells' items, and what follows them.
-    pub fn unlist(&mut self, mut cell: Cell) -> Run<(Vec<Cell>, Cell)> {
+    pub fn unlist(&mut self, mut cell: Cell) -> MachineResult<(Vec<Cell>, Cell)> {
         let mut items = Vec::new();
-        while let View::Compound(Term::CONS, args) = self.view(cell)
+        while let TermView::Compound(Term::CONS, args) = self.view(cell)
             && args.len() == 2
         {
             self.budget.spend(1)?;
@@ -283,7 +285,7 @@ impl Heap {
     }
 
     /// The items of what must be a proper list.
-    pub fn items(&mut self, list: Cell) -> Run<Vec<Cell>> {
+    pub fn items(&mut self, list: Cell) -> MachineResult<Vec<Cell>> {
         match self.unlist(list)? {
             (items, Cell::Term(Term::NIL)) => Ok(items),
             (_, Cell::Var(_)) => Err(Halt::Unbound),
@@ -291,10 +293,10 @@ impl Heap {
         }
     }
 
-    pub fn integer(&self, cell: Cell) -> Run<i64> {
+    pub fn integer(&self, cell: Cell) -> MachineResult<i64> {
         match self.view(cell) {
-            View::Atomic(Value::Int(value)) => Ok(value),
-            View::Var(_) => Err(Halt::Unbound),
+            TermView::Atomic(Value::Int(value)) => Ok(value),
+            TermView::Var(_) => Err(Halt::Unbound),
             _ => Err(Fault::NotAnInteger.into()),
         }
     }

@@ -3,11 +3,11 @@
 use std::sync::{LazyLock, OnceLock};
 
 use super::builtins::Builtin;
-use super::compile::{Callee, Code, Part, Procedure, Tabling};
+use super::compile::{Callee, Code, DefinitionPart, Procedure, Tabling};
 use crate::data::{Clause, Pred};
 use crate::syntax::parse_clause;
 
-pub(super) struct Entry {
+pub(super) struct LibraryPredicate {
     pub name: &'static str,
     pub arity: usize,
     pub modes: &'static str,
@@ -16,12 +16,12 @@ pub(super) struct Entry {
     procedure: OnceLock<Procedure>,
 }
 
-pub(super) static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
+pub(super) static ENTRIES: LazyLock<Vec<LibraryPredicate>> = LazyLock::new(|| {
     let entries = include_str!("library.pl").split("\n%! ").skip(1).filter_map(|block| {
         let (header, source) = block.split_once('\n')?;
         let (indicator, modes) = header.trim_end().split_once(' ').unwrap_or((header.trim_end(), ""));
         let (name, arity) = indicator.rsplit_once('/')?;
-        Some(Entry { name, arity: arity.parse().ok()?, modes, source, procedure: OnceLock::new() })
+        Some(LibraryPredicate { name, arity: arity.parse().ok()?, modes, source, procedure: OnceLock::new() })
     });
     entries.collect()
 });
@@ -36,7 +36,7 @@ pub(super) fn interpreter() -> &'static Procedure {
     ENTRIES[0].procedure()
 }
 
-impl Entry {
+impl LibraryPredicate {
     pub fn is_internal(&self) -> bool {
         is_internal(self.name)
     }
@@ -45,7 +45,8 @@ impl Entry {
     pub fn procedure(&self) -> &Procedure {
         self.procedure.get_or_init(|| {
             let resolve = |pred| Builtin::find_internal(pred).map_or(Callee::Undefined, |builtin| builtin.callee);
-            let parts = self.clauses().flatten().map(|clause| Part::Rule(Code::new(&clause, &resolve))).collect();
+            let parts =
+                self.clauses().flatten().map(|clause| DefinitionPart::Rule(Code::new(&clause, &resolve))).collect();
             Procedure { pred: Pred::new(self.name, self.arity), parts, tabling: Tabling::Never }
         })
     }
@@ -58,7 +59,7 @@ impl Entry {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::prove::compile::Step;
+    use crate::prove::compile::Instruction;
 
     #[test]
     fn every_clause_parses_under_its_header_and_calls_what_exists() {
@@ -68,8 +69,9 @@ mod tests {
             assert!(entry.modes.split_whitespace().all(|mode| mode.len() == entry.arity), "{pred}");
             assert!(entry.clauses().all(|clause| clause.is_some_and(|clause| clause.head.pred() == pred)), "{pred}");
             for part in &entry.procedure().parts {
-                let Part::Rule(code) = part else { continue };
-                let is_missing = |step: &Step| matches!(step, Step::Call(Callee::Undefined | Callee::Unsupported, _));
+                let DefinitionPart::Rule(code) = part else { continue };
+                let is_missing =
+                    |step: &Instruction| matches!(step, Instruction::Call(Callee::Undefined | Callee::Unsupported, _));
                 assert!(!code.steps.iter().any(is_missing), "{pred}");
             }
         }

@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 
 use super::heap::Cells;
 use super::machine::Machine;
-use super::stuck::{Halt, Run};
+use super::stuck::{Halt, MachineResult};
 use super::{Interrupt, Program, Stuck};
 use crate::data::{OrderedSet, Pred, Relation, Term};
 use crate::problem::Row;
@@ -21,7 +21,7 @@ const ROW_BYTES: usize = 64;
 const WAKE: Duration = Duration::from_millis(10);
 
 /// Empty until the predicate has been tried.
-pub(super) type Listing = Mutex<Option<Listed>>;
+pub(super) type ListedOnce = Mutex<Option<Listed>>;
 
 #[derive(Clone)]
 pub(super) enum Listed {
@@ -122,6 +122,6 @@ impl Program {
     }
 }
 
-fn row(machine: &mut Machine, args: Cells) -> Run<Row> {
+fn row(machine: &mut Machine, args: Cells) -> MachineResult<Row> {
     args.iter().map(|arg| machine.heap.intern(arg)).collect()
 }

@@ -35,7 +35,7 @@ pub use proof::{Proof, Support};
 pub use prover::Prover;
 #[cfg(test)]
 pub use stuck::Fault;
-pub use stuck::{Stuck, Verdict};
+pub use stuck::{Provability, Stuck};
 pub use why_not::WhyNot;
 
 #[cfg(test)]

@@ -10,8 +10,8 @@ use rustc_hash::FxHashMap;
 use super::analysis::{CallGraph, Calls};
 use super::builtins::is_control;
 use super::cache::Coverages;
-use super::compile::{Callee, Code, Part, Procedure, Tabling};
-use super::materialise::Listing;
+use super::compile::{Callee, Code, DefinitionPart, Procedure, Tabling};
+use super::materialise::ListedOnce;
 use crate::data::{Clause, OrderedSet, Pattern, Pred, Relation, Term};
 use crate::problem::{Predicate, Problem};
 
@@ -20,41 +20,41 @@ use crate::problem::{Predicate, Problem};
 pub struct Program {
     problem: Arc<Problem>,
     /// One for each of the problem's predicates, in their order.
-    slots: Arc<[Slot]>,
+    slots: Arc<[Definition]>,
     /// The slots that [`Program::with_theory`] replaced.
-    theories: FxHashMap<usize, Arc<Slot>>,
-    derived: Arc<Derived>,
+    theories: FxHashMap<usize, Arc<Definition>>,
+    derived: Arc<ProgramAnalyses>,
     /// Shared with the programs of earlier snapshots.
     pub(super) coverages: Arc<Coverages>,
 }
 
 /// What follows from one predicate's own clauses.
 #[derive(Default)]
-pub(super) struct Slot {
+pub(super) struct Definition {
     is_target: bool,
     theory: Option<Vec<Clause>>,
     procedure: OnceLock<Box<Procedure>>,
     pub calls: OnceLock<Calls>,
     /// Holds for every program in which it reaches no replaced theory.
-    pub listing: Listing,
+    pub listing: ListedOnce,
     /// Whether some proof ended only because this was tabled.
     has_looped: AtomicBool,
 }
 
 /// What follows from all the clauses together, and so is worked out again for each replaced theory.
 #[derive(Default)]
-struct Derived {
+struct ProgramAnalyses {
     call_graph: OnceLock<CallGraph>,
     stalled_calls: OnceLock<CallGraph>,
     unlistable: OnceLock<OrderedSet<Pred>>,
     /// The predicates that reach a replaced theory, each with its own listing.
-    listings: OnceLock<FxHashMap<Pred, Listing>>,
+    listings: OnceLock<FxHashMap<Pred, ListedOnce>>,
 }
 
 impl Program {
     /// `previous` lends its coverage and the predicates that it turned into facts, where they cannot have changed.
     pub fn new(problem: Arc<Problem>, previous: Option<&Program>) -> Program {
-        let mut slots: Vec<Slot> = problem.predicates.iter().map(|_| Slot::default()).collect();
+        let mut slots: Vec<Definition> = problem.predicates.iter().map(|_| Definition::default()).collect();
         for slot in problem.targets.iter().filter_map(|target| problem.predicates.get_index_of(target)) {
             slots[slot].is_target = true;
         }
@@ -98,7 +98,7 @@ impl Program {
                 program.add_target(target);
             }
             let position = program.position(target).expect("a target has a position");
-            let slot = Slot { is_target: true, theory: Some(clauses), ..Slot::default() };
+            let slot = Definition { is_target: true, theory: Some(clauses), ..Definition::default() };
             program.theories.insert(position, Arc::new(slot));
         }
         program
@@ -145,10 +145,10 @@ impl Program {
     }
 
     /// Where the rows of the predicate at `position` are kept, once its rules have been run.
-    pub(super) fn listing(&self, position: usize) -> &Listing {
+    pub(super) fn listing(&self, position: usize) -> &ListedOnce {
         let own = self.derived.listings.get_or_init(|| {
             let replaced = self.theories.keys().map(|&slot| self.pred_at(slot));
-            self.above(replaced).into_iter().map(|pred| (pred, Listing::default())).collect()
+            self.above(replaced).into_iter().map(|pred| (pred, ListedOnce::default())).collect()
         });
         own.get(&self.pred_at(position)).unwrap_or(&self.slots[position].listing)
     }
@@ -181,7 +181,7 @@ impl Program {
     }
 
     #[inline]
-    pub(super) fn slot(&self, slot: usize) -> &Slot {
+    pub(super) fn slot(&self, slot: usize) -> &Definition {
         self.theories.get(&slot).map_or(&self.slots[slot], |theory| theory)
     }
 
@@ -193,7 +193,7 @@ impl Program {
     fn compile(&self, position: usize) -> Procedure {
         let (pred, predicate) = (self.pred_at(position), &self.problem.predicates[position]);
         let parts = if self.is_target(pred) { self.theory_parts(pred) } else { self.background_parts(predicate) };
-        let tabling = match parts.iter().any(|part| matches!(part, Part::Rule(_))) {
+        let tabling = match parts.iter().any(|part| matches!(part, DefinitionPart::Rule(_))) {
             false => Tabling::Never,
             true if predicate.tabled => Tabling::Always,
             true => Tabling::OnNeed,
@@ -201,15 +201,15 @@ impl Program {
         Procedure { pred, parts, tabling }
     }
 
-    fn rule(&self, clause: &Clause) -> Part {
-        Part::Rule(Code::new(clause, &|pred| self.resolve(pred)))
+    fn rule(&self, clause: &Clause) -> DefinitionPart {
+        DefinitionPart::Rule(Code::new(clause, &|pred| self.resolve(pred)))
     }
 
-    fn theory_parts(&self, target: Pred) -> Vec<Part> {
+    fn theory_parts(&self, target: Pred) -> Vec<DefinitionPart> {
         let mut parts = Vec::new();
         for (are_facts, run) in &self.clauses(target).into_iter().chunk_by(|clause| as_fact(clause).is_some()) {
             if are_facts {
-                parts.push(Part::Facts(Arc::new(Relation::from_rows(target.arity, run.filter_map(as_fact)))));
+                parts.push(DefinitionPart::Facts(Arc::new(Relation::from_rows(target.arity, run.filter_map(as_fact)))));
             } else {
                 parts.extend(run.map(|clause| self.rule(clause)));
             }
@@ -217,12 +217,12 @@ impl Program {
         parts
     }
 
-    fn background_parts(&self, predicate: &Predicate) -> Vec<Part> {
+    fn background_parts(&self, predicate: &Predicate) -> Vec<DefinitionPart> {
         let all = predicate.facts.relation();
         let facts = |rows: Range<usize>| match rows.len() {
             0 => None,
-            len if len == all.len() => Some(Part::Facts(all.clone())),
-            _ => Some(Part::Facts(Arc::new(Relation::from_rows(all.arity(), rows.map(|row| all.row(row)))))),
+            len if len == all.len() => Some(DefinitionPart::Facts(all.clone())),
+            _ => Some(DefinitionPart::Facts(Arc::new(Relation::from_rows(all.arity(), rows.map(|row| all.row(row)))))),
         };
         let (mut parts, mut done) = (Vec::new(), 0);
         for rule in &predicate.rules {

@@ -3,7 +3,7 @@
 //! A proof is found again from the top, a rule at a time, so the machine keeps no record as it runs.
 
 use super::compile::{Code, cuts};
-use super::{Interrupt, Program, Stuck, Verdict};
+use super::{Interrupt, Program, Provability, Stuck};
 use crate::data::{Clause, Goal, Pattern, Pred, Term};
 
 /// A proof is shown to this depth, and with this many goals looked into.
@@ -48,12 +48,12 @@ impl Program {
     /// `None` if the goal has no proof.
     pub fn proof(&self, pred: Pred, row: &[Term], interrupt: &Interrupt) -> Result<Option<Proof>, Stuck> {
         let goal = Goal::ground(pred.name, row);
-        let mut search = Search { program: self, interrupt, open: Vec::new(), goals_left: MAX_GOALS };
+        let mut search = ProofBuilder { program: self, interrupt, open: Vec::new(), goals_left: MAX_GOALS };
         match self.prover(interrupt).proves(pred, row) {
-            Verdict::Failed => Ok(None),
-            Verdict::Proved => Ok(Some(search.explain(&goal).unwrap_or_else(|| leaf(&goal, Support::Omitted)))),
+            Provability::Failed => Ok(None),
+            Provability::Proved => Ok(Some(search.explain(&goal).unwrap_or_else(|| leaf(&goal, Support::Omitted)))),
             // A later rule may prove what an earlier one cannot decide.
-            Verdict::Unknown(stuck) => search.explain(&goal).map(Some).ok_or(stuck),
+            Provability::Unknown(stuck) => search.explain(&goal).map(Some).ok_or(stuck),
         }
     }
 
@@ -78,7 +78,7 @@ fn leaf(goal: &Goal, by: Support) -> Proof {
     Proof { goal: goal.clone(), by, premises: Vec::new() }
 }
 
-struct Search<'a> {
+struct ProofBuilder<'a> {
     program: &'a Program,
     interrupt: &'a Interrupt,
     /// The goals being explained, none of which may support itself.
@@ -86,7 +86,7 @@ struct Search<'a> {
     goals_left: usize,
 }
 
-impl Search<'_> {
+impl ProofBuilder<'_> {
     /// Explains a goal that is known to hold. `None` if every way found goes round in a circle.
     fn explain(&mut self, goal: &Goal) -> Option<Proof> {
         let (program, pred) = (self.program, goal.pred());

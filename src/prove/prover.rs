@@ -4,8 +4,8 @@ use super::budget::Budget;
 use super::compile::{Code, cuts};
 use super::heap::{Cell, Cells};
 use super::machine::Machine;
-use super::stuck::{Halt, Run};
-use super::{Interrupt, Program, Stuck, Verdict};
+use super::stuck::{Halt, MachineResult};
+use super::{Interrupt, Program, Provability, Stuck};
 use crate::data::{Clause, Goal, OrderedSet, Pattern, Pred, Term};
 use crate::problem::Row;
 
@@ -21,8 +21,8 @@ pub struct Prover<'p> {
 
 /// What one clause makes of a call.
 #[derive(Clone, Copy)]
-pub(super) struct Outcome {
-    pub verdict: Verdict,
+pub(super) struct ClauseResult {
+    pub verdict: Provability,
     /// It ran a cut, or may have, so later clauses are not tried.
     pub commits: bool,
 }
@@ -75,7 +75,7 @@ impl<'p> Prover<'p> {
             let mut found = limit > 0 && machine.solve(callee, goal.name, args)?;
             while found {
                 let value = |(cell, &wanted)| if wanted { machine.heap.intern(cell) } else { Ok(Term::UNDERSCORE) };
-                let row: Vec<Term> = vars.iter().zip(&is_wanted).map(value).collect::<Run<_>>()?;
+                let row: Vec<Term> = vars.iter().zip(&is_wanted).map(value).collect::<MachineResult<_>>()?;
                 match &first {
                     None => first = Some(row),
                     Some(first) if *first != row => _ = others.insert(row),
@@ -92,7 +92,7 @@ impl<'p> Prover<'p> {
     }
 
     /// Runs a ground query. For a target that runs its theory, and never looks among its own positives.
-    pub fn proves(&mut self, pred: Pred, row: &[Term]) -> Verdict {
+    pub fn proves(&mut self, pred: Pred, row: &[Term]) -> Provability {
         let callee = self.machine.program.resolve(pred);
         let proved = self.attempt(pred, |machine| {
             let args = place_row(machine, row);
@@ -102,13 +102,13 @@ impl<'p> Prover<'p> {
     }
 
     /// Whether one clause, compiled as `code`, proves the row.
-    pub(super) fn test(&mut self, clause: &Clause, code: &'p Code, row: &[Term]) -> Outcome {
+    pub(super) fn test(&mut self, clause: &Clause, code: &'p Code, row: &[Term]) -> ClauseResult {
         let proved = self.attempt(clause.head.pred(), |machine| {
             let args = place_row(machine, row);
             machine.test_clause(code, args)
         });
         let commits = if proved.is_ok() { self.machine.has_cut() } else { clause.body.iter().any(cuts) };
-        Outcome { verdict: proved.into(), commits }
+        ClauseResult { verdict: proved.into(), commits }
     }
 
     /// The row in one clause's first answer, when it is called with the arguments at `open` unbound.
@@ -127,7 +127,7 @@ impl<'p> Prover<'p> {
             if !machine.solve_clause(code, args)? {
                 return Ok(None);
             }
-            args.iter().map(|arg| machine.heap.intern(arg)).collect::<Run<Row>>().map(Some)
+            args.iter().map(|arg| machine.heap.intern(arg)).collect::<MachineResult<Row>>().map(Some)
         })
     }
 
@@ -159,7 +159,7 @@ impl<'p> Prover<'p> {
     pub(super) fn attempt<T>(
         &mut self,
         pred: Pred,
-        mut query: impl FnMut(&mut Machine<'p>) -> Run<T>,
+        mut query: impl FnMut(&mut Machine<'p>) -> MachineResult<T>,
     ) -> Result<T, Stuck> {
         let (program, machine) = (self.machine.program, &mut self.machine);
         if !self.keeps_tabling {

@@ -6,15 +6,16 @@ use super::Interruption;
 use crate::data::Pred;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum Provability {
     Proved,
     Failed,
     Unknown(Stuck),
 }
 
-impl From<Result<bool, Stuck>> for Verdict {
-    fn from(result: Result<bool, Stuck>) -> Verdict {
-        result.map_or_else(Verdict::Unknown, |proved| if proved { Verdict::Proved } else { Verdict::Failed })
+impl From<Result<bool, Stuck>> for Provability {
+    fn from(result: Result<bool, Stuck>) -> Provability {
+        result
+            .map_or_else(Provability::Unknown, |proved| if proved { Provability::Proved } else { Provability::Failed })
     }
 }
 
@@ -113,7 +114,7 @@ pub(super) enum Halt {
     Loop,
 }
 
-pub(super) type Run<T = bool> = Result<T, Halt>;
+pub(super) type MachineResult<T = bool> = Result<T, Halt>;
 
 impl From<Fault> for Halt {
     fn from(fault: Fault) -> Halt {

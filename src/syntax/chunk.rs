@@ -13,7 +13,7 @@ use crate::data::{Label, OrderedMap, Pred, Rows, Term};
 
 pub(super) const CHUNK_STATEMENTS: usize = 2048;
 /// A snapshot costs time for each group, so a chunk that mixes many predicates grows until its groups
-/// average this many rows, up to what an [`Entry`] can number.
+/// average this many rows, up to what an [`StoredStatement`] can number.
 const GROUP_ROWS: usize = 16;
 /// For the rows' hashes, which files keep.
 const MULTIPLIER: u64 = 0x9E37_79B9_7F4A_7C15;
@@ -99,7 +99,7 @@ pub struct Statement<'a> {
 }
 
 #[derive(Clone, Copy)]
-struct Entry {
+struct StoredStatement {
     span: Span,
     /// A position in `groups`, or `OTHER`.
     group: u16,
@@ -111,7 +111,7 @@ const OTHER: u16 = u16::MAX;
 
 #[derive(Default)]
 pub(super) struct Chunk {
-    entries: Vec<Entry>,
+    entries: Vec<StoredStatement>,
     pub groups: Vec<Arc<RowGroup>>,
     /// With each one's position in `entries`.
     pub others: Vec<(usize, Arc<Other>)>,
@@ -132,7 +132,7 @@ impl PlacedChunk {
     }
 
     pub fn statement(&self, position: usize) -> Statement<'_> {
-        let Entry { span, group, row } = self.chunk.entries[position];
+        let StoredStatement { span, group, row } = self.chunk.entries[position];
         let item = match self.chunk.groups.get(usize::from(group)) {
             Some(group) => {
                 let arity = group.kind.pred.arity;
@@ -177,7 +177,7 @@ impl Packer {
         let group = entry.index() as u16;
         let (len, cells) = entry.or_default();
         args.iter().for_each(|&term| cells.push(term));
-        self.open.entries.push(Entry { span: span.shifted(-i64::from(self.base)), group, row: *len as u16 });
+        self.open.entries.push(StoredStatement { span: span.shifted(-i64::from(self.base)), group, row: *len as u16 });
         *len += 1;
     }
 
@@ -185,7 +185,7 @@ impl Packer {
         self.make_room(span);
         let row = self.open.others.len() as u16;
         self.open.others.push((self.open.entries.len(), other));
-        self.open.entries.push(Entry { span: span.shifted(-i64::from(self.base)), group: OTHER, row });
+        self.open.entries.push(StoredStatement { span: span.shifted(-i64::from(self.base)), group: OTHER, row });
     }
 
     /// Adds a statement whose tree and mistake have spans in which the statement starts at `origin`.

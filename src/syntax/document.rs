@@ -20,7 +20,7 @@ pub struct Document {
 }
 
 /// A statement's chunk and its position there.
-type Cursor = (usize, usize);
+type StatementPosition = (usize, usize);
 
 impl Document {
     pub fn parse(text: Rope) -> Document {
@@ -63,7 +63,7 @@ impl Document {
     }
 
     /// The first statement whose parse an edit at `offset` may change; `None` to start from the top.
-    fn restart_for(&self, offset: u32) -> Option<Cursor> {
+    fn restart_for(&self, offset: u32) -> Option<StatementPosition> {
         let mut cursor = self.previous(self.last_before(offset)?)?;
         // A statement with a mistake may have looked ahead to the next full stop.
         while let Some(earlier) = self.previous(cursor).filter(|&(chunk, at)| self.chunks[chunk].mistake(at).is_some())
@@ -73,19 +73,19 @@ impl Document {
         Some(cursor)
     }
 
-    fn last_before(&self, offset: u32) -> Option<Cursor> {
+    fn last_before(&self, offset: u32) -> Option<StatementPosition> {
         let chunk = self.chunks.partition_point(|placed| placed.base < offset).checked_sub(1)?;
         Some((chunk, self.chunks[chunk].count_before(offset).checked_sub(1)?))
     }
 
-    fn previous(&self, (chunk, position): Cursor) -> Option<Cursor> {
+    fn previous(&self, (chunk, position): StatementPosition) -> Option<StatementPosition> {
         match position.checked_sub(1) {
             Some(position) => Some((chunk, position)),
             None => chunk.checked_sub(1).map(|chunk| (chunk, self.chunks[chunk].len() - 1)),
         }
     }
 
-    fn at(&self, (chunk, position): Cursor) -> Statement<'_> {
+    fn at(&self, (chunk, position): StatementPosition) -> Statement<'_> {
         self.chunks[chunk].statement(position)
     }
 

@@ -62,12 +62,12 @@ pub struct Mistake {
     pub message: String,
     /// The other place involved.
     pub related: Option<(Span, String)>,
-    pub fixes: Vec<Fix>,
+    pub fixes: Vec<Replacement>,
 }
 
 /// Replaces one span.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Fix {
+pub struct Replacement {
     pub title: String,
     pub span: Span,
     pub text: String,
@@ -87,7 +87,7 @@ impl Mistake {
     }
 
     pub fn with_fix(mut self, title: impl Into<String>, span: Span, text: impl Into<String>) -> Mistake {
-        self.fixes.push(Fix { title: title.into(), span, text: text.into() });
+        self.fixes.push(Replacement { title: title.into(), span, text: text.into() });
         self
     }
 

@@ -21,7 +21,7 @@ pub fn plural(count: usize, noun: &str) -> String {
 
 /// A goal with the given text for each variable.
 pub fn with_names(goal: &Goal, name: &dyn Fn(usize) -> String) -> String {
-    let mut writer = Writer { out: String::new(), name };
+    let mut writer = TermPrinter { out: String::new(), name };
     writer.compound(goal.name, &goal.args, ARGUMENT);
     writer.out
 }
@@ -45,12 +45,12 @@ impl Clause {
     }
 }
 
-struct Writer<'a> {
+struct TermPrinter<'a> {
     out: String,
     name: &'a dyn Fn(usize) -> String,
 }
 
-impl Writer<'_> {
+impl TermPrinter<'_> {
     fn pattern(&mut self, pattern: &Pattern, max: u16) {
         let term = match pattern {
             Pattern::Var(var) => return self.out.push_str(&(self.name)(*var)),
@@ -202,7 +202,7 @@ fn is_operator(name: &str) -> bool {
 
 impl Display for Pattern {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let mut writer = Writer { out: String::new(), name: &variable_name };
+        let mut writer = TermPrinter { out: String::new(), name: &variable_name };
         writer.pattern(self, TOP);
         f.pad(&writer.out)
     }

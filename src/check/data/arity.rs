@@ -11,7 +11,7 @@ const MARKED_EACH: usize = 5;
 
 /// The signs that a name is meant to have one arity.
 #[derive(Default)]
-struct Uses {
+struct ArityUses {
     statements: usize,
     modes: Vec<Place>,
     calls: Vec<Place>,
@@ -19,7 +19,7 @@ struct Uses {
     is_type: bool,
 }
 
-impl Uses {
+impl ArityUses {
     /// Prolog lets one name have several arities. That is on purpose where each is both defined and used.
     fn is_deliberate(&self) -> bool {
         self.is_declared || self.statements > 0 && self.modes.len() + self.calls.len() > 0
@@ -32,8 +32,8 @@ impl Uses {
 }
 
 pub fn check(problem: &Problem, report: &mut Report) {
-    let mut names = OrderedMap::<Term, OrderedMap<usize, Uses>>::default();
-    fn uses(names: &mut OrderedMap<Term, OrderedMap<usize, Uses>>, pred: Pred) -> &mut Uses {
+    let mut names = OrderedMap::<Term, OrderedMap<usize, ArityUses>>::default();
+    fn uses(names: &mut OrderedMap<Term, OrderedMap<usize, ArityUses>>, pred: Pred) -> &mut ArityUses {
         names.entry(pred.name).or_default().entry(pred.arity).or_default()
     }
     for (&pred, predicate) in &problem.predicates {

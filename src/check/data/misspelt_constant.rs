@@ -16,21 +16,21 @@ const MAX_NAMES_FOR_FACTS: usize = 300;
 const MAX_UNKNOWN: usize = 20;
 
 #[derive(Clone, Copy)]
-struct Cell {
+struct FactCell {
     kind: RowKind,
     row: usize,
     column: usize,
 }
 
 #[derive(Default)]
-struct Uses {
+struct ConstantUses {
     count: usize,
     /// Absent if that is in a rule or inside a structure.
-    first: Option<Cell>,
+    first: Option<FactCell>,
     in_background: bool,
 }
 
-type Names = OrderedMap<Term, Uses>;
+type ConstantUsesByName = OrderedMap<Term, ConstantUses>;
 
 pub fn check(program: &Program, interrupt: &Interrupt, report: &mut Report) {
     let problem = program.problem();
@@ -61,15 +61,16 @@ pub fn check(program: &Program, interrupt: &Interrupt, report: &mut Report) {
 }
 
 /// Every atom that is an argument. `None` if there are too many.
-fn names(problem: &Problem, interrupt: &Interrupt) -> Option<Names> {
-    let mut terms = Names::default();
+fn names(problem: &Problem, interrupt: &Interrupt) -> Option<ConstantUsesByName> {
+    let mut terms = ConstantUsesByName::default();
     for (&pred, predicate) in &problem.predicates {
         for label in [None].into_iter().chain(Label::ALL.map(Some)) {
             let rows = predicate.table(label).groups().iter().flat_map(|group| group.rows());
             for (row, values) in rows.enumerate() {
                 for (column, &value) in values.iter().enumerate().filter(|(_, value)| value.as_number().is_none()) {
-                    let cell = Cell { kind: RowKind { pred, label }, row, column };
-                    let uses = terms.entry(value).or_insert(Uses { first: Some(cell), ..Uses::default() });
+                    let cell = FactCell { kind: RowKind { pred, label }, row, column };
+                    let uses =
+                        terms.entry(value).or_insert(ConstantUses { first: Some(cell), ..ConstantUses::default() });
                     uses.count += 1;
                     uses.in_background |= label.is_none();
                 }
@@ -88,7 +89,7 @@ fn names(problem: &Problem, interrupt: &Interrupt) -> Option<Names> {
 }
 
 /// The atoms inside the rows' structures, in rules and in modes.
-fn names_elsewhere(problem: &Problem, terms: &Names) -> Vec<Term> {
+fn names_elsewhere(problem: &Problem, terms: &ConstantUsesByName) -> Vec<Term> {
     let mut pending: Vec<Term> = Vec::new();
     let trees = problem.all_rules().filter_map(|rule| rule.node.as_ref());
     for tree in trees.chain(problem.directives.iter().map(|directive| &directive.goal)) {
@@ -115,14 +116,14 @@ fn names_elsewhere(problem: &Problem, terms: &Names) -> Vec<Term> {
 }
 
 /// Whether the facts mention most of what the examples have in the cell's place, as they do not for classes.
-fn is_mostly_known(problem: &Problem, names: &Names, cell: Cell) -> bool {
+fn is_mostly_known(problem: &Problem, names: &ConstantUsesByName, cell: FactCell) -> bool {
     let groups = problem.predicates[&cell.kind.pred].examples.iter().flat_map(|table| table.groups());
     let values = groups.flat_map(|group| group.rows()).map(|row| row[cell.column]);
     let known = values.clone().filter(|value| names.get(value).is_some_and(|uses| uses.in_background));
     3 * known.count() >= 2 * values.count()
 }
 
-fn mark(problem: &Problem, report: &mut Report, cell: Cell, (meant, uses): (Term, &Uses), message: String) {
+fn mark(problem: &Problem, report: &mut Report, cell: FactCell, (meant, uses): (Term, &ConstantUses), message: String) {
     let Some(place) = place_of(problem, cell) else { return };
     // A table's values are data, not typing, and `near-duplicate` may have marked this one.
     if problem.document(place).is_foreign() || report.marks(place, "near-duplicate") {
@@ -135,7 +136,7 @@ fn mark(problem: &Problem, report: &mut Report, cell: Cell, (meant, uses): (Term
     );
 }
 
-fn place_of(problem: &Problem, cell: Cell) -> Option<Place> {
+fn place_of(problem: &Problem, cell: FactCell) -> Option<Place> {
     places::cell(problem, cell.kind, cell.row, cell.column)
 }
 

@@ -2,7 +2,7 @@
 
 use crate::check::{Diagnostic, Report, edits, unread};
 use crate::data::{Pred, Term};
-use crate::problem::{Breach, Fault, Problem, Rule, conform};
+use crate::problem::{Breach, ModeFault, Problem, Rule, conform};
 use crate::prove::is_builtin;
 
 pub fn check(problem: &Problem, report: &mut Report) {
@@ -23,7 +23,7 @@ fn diagnose(problem: &Problem, rule: &Rule, breach: Breach) -> Option<Diagnostic
     let declared =
         breach.mode.map(|at| if breach.goal.is_some() { &problem.body_modes[at] } else { &problem.head_modes[at] });
     // An undefined predicate has a diagnostic of its own.
-    if breach.fault == Fault::NoMode && !problem.defines(pred) && !is_builtin(pred) {
+    if breach.fault == ModeFault::NoMode && !problem.defines(pred) && !is_builtin(pred) {
         return None;
     }
     let why = why_breached(rule, &breach);
@@ -40,17 +40,17 @@ fn diagnose(problem: &Problem, rule: &Rule, breach: Breach) -> Option<Diagnostic
 pub fn why_breached(rule: &Rule, breach: &Breach) -> String {
     let name = |var: usize| rule.name_of(var);
     match breach.fault {
-        Fault::NoMode => format!("no mode allows this use of `{}`", called(rule, breach)),
-        Fault::Unbound { var, ty: Some(ty) } => {
+        ModeFault::NoMode => format!("no mode allows this use of `{}`", called(rule, breach)),
+        ModeFault::Unbound { var, ty: Some(ty) } => {
             format!("nothing supplies the `{ty}` in `{}` before this goal", name(var))
         }
-        Fault::Unbound { var, ty: None } => format!("nothing binds `{}` before this goal", name(var)),
-        Fault::Unconnected => "none of this goal's `?` arguments is bound".into(),
-        Fault::WrongType { var, has, wanted } => {
+        ModeFault::Unbound { var, ty: None } => format!("nothing binds `{}` before this goal", name(var)),
+        ModeFault::Unconnected => "none of this goal's `?` arguments is bound".into(),
+        ModeFault::WrongType { var, has, wanted } => {
             format!("`{}` has type `{has}`, where `{wanted}` is needed", name(var))
         }
-        Fault::NeedsConstant { var } => format!("`{}` stands where the mode asks for a constant", name(var)),
-        Fault::NeedsVariable { constant, ty } => format!("`{constant}` is a constant, but no mode has `#{ty}`"),
+        ModeFault::NeedsConstant { var } => format!("`{}` stands where the mode asks for a constant", name(var)),
+        ModeFault::NeedsVariable { constant, ty } => format!("`{constant}` is a constant, but no mode has `#{ty}`"),
     }
 }
 

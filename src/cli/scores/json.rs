@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::{FIGURES, Line, Scores};
+use super::{FIGURES, ScoreLine, Scores};
 use crate::evaluate::{ClassMatrix, Score};
 use crate::learn::Totals;
 
@@ -19,7 +19,7 @@ impl Scores {
         });
         json!({
             "name": self.name,
-            "theory": line(self.score.as_ref().map(Line::of)),
+            "theory": line(self.score.as_ref().map(ScoreLine::of)),
             format!("{}s", self.part.name()): parts.collect_vec(),
             "classes": self.score.as_ref().and_then(Score::classes).map(classes),
             "notes": self.notes,
@@ -27,8 +27,8 @@ impl Scores {
     }
 }
 
-fn line(line: Option<Line>) -> Value {
-    let true_negatives = |line: Line| match line.totals {
+fn line(line: Option<ScoreLine>) -> Value {
+    let true_negatives = |line: ScoreLine| match line.totals {
         Totals::Labelled { negatives, .. } => Some(negatives - line.counts.negatives),
         Totals::Rows(_) => None,
     };

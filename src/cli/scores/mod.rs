@@ -16,21 +16,21 @@ pub struct Scores {
     name: &'static str,
     /// `None` if not counted.
     score: Option<Score>,
-    part: Part,
+    part: LineSubject,
     /// Each one's rules, and its figures if it was counted.
-    parts: Vec<(Vec<String>, Option<Line>)>,
+    parts: Vec<(Vec<String>, Option<ScoreLine>)>,
     notes: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Part {
+enum LineSubject {
     Rule,
     Fold,
 }
 
 /// The figures of a theory, a rule or a fold.
 #[derive(Clone, Copy)]
-struct Line {
+struct ScoreLine {
     counts: Counts,
     totals: Totals,
     unknown: usize,
@@ -45,14 +45,14 @@ impl Scores {
             Err(Interruption::Cancelled) => return Err(Interruption::Cancelled),
             Err(Interruption::TimeLimit) => {
                 let notes = vec![NOT_COUNTED.into()];
-                return Ok(Scores { name, score: None, part: Part::Rule, parts: Vec::new(), notes });
+                return Ok(Scores { name, score: None, part: LineSubject::Rule, parts: Vec::new(), notes });
             }
         };
         let mut parts = Vec::new();
         for (rule, clause) in clauses.iter().enumerate() {
-            parts.push((vec![clause.to_string()], Some(Line::of_rule(&figures, rule))));
+            parts.push((vec![clause.to_string()], Some(ScoreLine::of_rule(&figures, rule))));
         }
-        Ok(Scores { name, score: Some(score), part: Part::Rule, parts, notes: notes(&figures) })
+        Ok(Scores { name, score: Some(score), part: LineSubject::Rule, parts, notes: notes(&figures) })
     }
 
     pub fn of_folds(validation: &CrossValidation) -> Scores {
@@ -69,36 +69,36 @@ impl Scores {
         }
         for (number, fold) in (1..).zip(&validation.folds) {
             let rules = fold.theory.rules.iter().map(|rule| rule.clause.to_string()).collect();
-            parts.push((rules, fold.score.as_ref().map(Line::of)));
+            parts.push((rules, fold.score.as_ref().map(ScoreLine::of)));
             if let Some(stop) = fold.theory.stopped {
                 notes.push(format!("Fold {number} was {stop}."));
             }
         }
-        Scores { name: "cross-validation", score, part: Part::Fold, parts, notes }
+        Scores { name: "cross-validation", score, part: LineSubject::Fold, parts, notes }
     }
 }
 
-impl Part {
+impl LineSubject {
     fn name(self) -> &'static str {
         match self {
-            Part::Rule => "rule",
-            Part::Fold => "fold",
+            LineSubject::Rule => "rule",
+            LineSubject::Fold => "fold",
         }
     }
 }
 
-impl Line {
-    fn of(score: &Score) -> Line {
+impl ScoreLine {
+    fn of(score: &Score) -> ScoreLine {
         let figures = [score.accuracy(), score.precision(), score.recall(), score.f1(), score.mcc()];
-        Line { counts: score.counts(), totals: score.totals(), unknown: score.unknown(), figures }
+        ScoreLine { counts: score.counts(), totals: score.totals(), unknown: score.unknown(), figures }
     }
 
     /// A rule of a theory with classes has a precision only, since other rules decide the other rows.
-    fn of_rule(figures: &Figures, rule: usize) -> Line {
+    fn of_rule(figures: &Figures, rule: usize) -> ScoreLine {
         if !figures.examples.has_classes() {
-            return Line::of(&Score::Labelled(Confusion::new(figures, Some(rule))));
+            return ScoreLine::of(&Score::Labelled(Confusion::new(figures, Some(rule))));
         }
-        Line {
+        ScoreLine {
             counts: figures.counts(Some(rule)),
             totals: figures.examples.totals(),
             unknown: figures.unknown(Some(rule)),

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{FIGURES, Line, Part, Scores};
+use super::{FIGURES, LineSubject, ScoreLine, Scores};
 use crate::data::Pred;
 use crate::evaluate::{ClassMatrix, Score};
 use crate::learn::Totals;
@@ -14,7 +14,7 @@ impl Scores {
             sections.extend(matrices(score));
             sections.push(self.lines(score));
         }
-        if self.part == Part::Rule {
+        if self.part == LineSubject::Rule {
             let numbered = (1..).zip(&self.parts);
             sections
                 .push(numbered.map(|(number, (rules, _))| format!("  rule {number}: {}\n", rules.concat())).join(""));
@@ -25,8 +25,8 @@ impl Scores {
 
     fn lines(&self, score: &Score) -> String {
         let headings = if score.classes().is_some() { ["right", "wrong"] } else { ["positive", "negative"] };
-        let whole = if self.part == Part::Rule { "theory" } else { "all" };
-        let mut rows = vec![row("", headings.into_iter().chain(FIGURES)), line(whole, &Line::of(score))];
+        let whole = if self.part == LineSubject::Rule { "theory" } else { "all" };
+        let mut rows = vec![row("", headings.into_iter().chain(FIGURES)), line(whole, &ScoreLine::of(score))];
         for (number, (_, own)) in (1..).zip(&self.parts) {
             rows.extend(own.map(|own| line(&format!("{} {number}", self.part.name()), &own)));
         }
@@ -34,7 +34,7 @@ impl Scores {
     }
 }
 
-fn line(label: &str, line: &Line) -> Vec<String> {
+fn line(label: &str, line: &ScoreLine) -> Vec<String> {
     let right = format!("{}/{}", line.counts.positives, line.totals.counts().positives);
     let wrong = match line.totals {
         Totals::Labelled { negatives, .. } => format!("{}/{negatives}", line.counts.negatives),

@@ -8,7 +8,7 @@ use crate::syntax::{Mistake, Span};
 
 #[derive(Logos, Clone, Copy, PartialEq)]
 #[logos(skip r"[ \t]+")]
-enum Token {
+enum BoostToken {
     #[regex(r"(//|%)[^\r\n]*", allow_greedy = true)]
     #[regex(r"/\*([^*]|\*+[^*/])*\*+/")]
     Comment,
@@ -30,17 +30,17 @@ enum Token {
 
 /// Each statement's place, without its full stop.
 pub(super) fn statements(text: &str) -> impl Iterator<Item = Span> {
-    let mut tokens = Token::lexer(text).spanned();
+    let mut tokens = BoostToken::lexer(text).spanned();
     std::iter::from_fn(move || {
-        let (mut span, mut depth, mut last) = (None::<Span>, 0usize, Ok(Token::LineEnd));
+        let (mut span, mut depth, mut last) = (None::<Span>, 0usize, Ok(BoostToken::LineEnd));
         for (token, range) in tokens.by_ref() {
             let ends = match token {
-                Ok(Token::Comment) => continue,
-                Ok(Token::LineEnd) => {
-                    depth == 0 && last != Ok(Token::Comma) && !text[..range.start].trim_end().ends_with(":-")
+                Ok(BoostToken::Comment) => continue,
+                Ok(BoostToken::LineEnd) => {
+                    depth == 0 && last != Ok(BoostToken::Comma) && !text[..range.start].trim_end().ends_with(":-")
                 }
-                Ok(Token::Dot) => {
-                    last == Ok(Token::Close) && depth == 0
+                Ok(BoostToken::Dot) => {
+                    last == Ok(BoostToken::Close) && depth == 0
                         || text[range.end..].chars().next().is_none_or(char::is_whitespace)
                 }
                 _ => false,
@@ -48,9 +48,9 @@ pub(super) fn statements(text: &str) -> impl Iterator<Item = Span> {
             if ends && span.is_some() {
                 break;
             }
-            if !ends && token != Ok(Token::LineEnd) {
-                depth = (depth + usize::from(token == Ok(Token::Open)))
-                    .saturating_sub(usize::from(token == Ok(Token::Close)));
+            if !ends && token != Ok(BoostToken::LineEnd) {
+                depth = (depth + usize::from(token == Ok(BoostToken::Open)))
+                    .saturating_sub(usize::from(token == Ok(BoostToken::Close)));
                 let own = Span::new(range.start, range.end);
                 (span, last) = (Some(span.unwrap_or(own).to(own)), token);
             }
@@ -69,14 +69,14 @@ pub(super) fn atom(text: &str, span: Span) -> Result<(Term, Vec<&str>), Mistake>
         malformed(span, "expected a name and its arguments in brackets, as in `friends(alice, bob).`")
     })?;
     let (mut args, mut start, mut depth) = (Vec::new(), 0, 0);
-    for (token, range) in Token::lexer(inside).spanned() {
+    for (token, range) in BoostToken::lexer(inside).spanned() {
         match token {
-            Ok(Token::Open) => depth += 1,
-            Ok(Token::Close) if depth == 0 => {
+            Ok(BoostToken::Open) => depth += 1,
+            Ok(BoostToken::Close) if depth == 0 => {
                 return Err(malformed(span, "expected one statement here; end each with a full stop"));
             }
-            Ok(Token::Close) => depth -= 1,
-            Ok(Token::Comma) if depth == 0 => {
+            Ok(BoostToken::Close) => depth -= 1,
+            Ok(BoostToken::Comma) if depth == 0 => {
                 args.push(inside[std::mem::replace(&mut start, range.end)..range.start].trim())
             }
             Err(()) => return Err(malformed(span, "a quote here is not closed on its line")),

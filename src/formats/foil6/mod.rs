@@ -14,7 +14,7 @@ use super::statements::{Statements, doubtful, how_read, listing, malformed, mode
 use crate::data::{Label, OrderedSet, Term};
 use crate::problem::{Sign, Source};
 use crate::syntax::Span;
-use parse::{File, Relation};
+use parse::{File, Foil6Relation};
 
 pub(super) const FORMAT: Format = Format {
     name: "foil6",
@@ -139,7 +139,7 @@ impl Translation<'_> {
         self.constants[at].iter().for_each(|&constant| self.out.row(ty.span, name, None, &[constant]));
     }
 
-    fn declare_relation(&mut self, at: usize, relation: &Relation) {
+    fn declare_relation(&mut self, at: usize, relation: &Foil6Relation) {
         let (name, span) = (self.relation_names[at], relation.span);
         let types = relation.types.iter().map(|&ty| self.type_names[ty]).collect_vec();
         let with_signs =
@@ -167,7 +167,7 @@ impl Translation<'_> {
     }
 
     /// Lists a target's negatives if merging types would otherwise widen its closed world.
-    fn close_world(&mut self, at: usize, relation: &Relation) {
+    fn close_world(&mut self, at: usize, relation: &Foil6Relation) {
         let types = relation.types.iter().map(|&ty| &self.file.types[ty]).collect_vec();
         let is_widened = relation
             .types

@@ -8,7 +8,7 @@ use crate::syntax::{Mistake, Span};
 #[derive(Default)]
 pub(super) struct File {
     pub types: OrderedMap<String, Type>,
-    pub relations: OrderedMap<String, Relation>,
+    pub relations: OrderedMap<String, Foil6Relation>,
     /// The tuples of every relation and test, in the order of the text.
     pub tuples: Vec<Tuple>,
     pub mistakes: Vec<Mistake>,
@@ -23,7 +23,7 @@ pub(super) struct Type {
     pub starred: Vec<Term>,
 }
 
-pub(super) struct Relation {
+pub(super) struct Foil6Relation {
     pub span: Span,
     pub is_target: bool,
     /// Positions in [`File::types`].
@@ -123,7 +123,8 @@ impl File {
         });
         let keys = keys.collect::<Result<_, _>>()?;
         let (is_background, name) = name.marked(&['*']);
-        let relation = Relation { span: header.span(), is_target: !is_background, types, keys, has_negatives: false };
+        let relation =
+            Foil6Relation { span: header.span(), is_target: !is_background, types, keys, has_negatives: false };
         match self.relations.insert_full(name.name().into(), relation) {
             (_, Some(first)) => Err(malformed(header.span(), "this relation is declared twice")
                 .with_related(first.span, "it is declared here first")),

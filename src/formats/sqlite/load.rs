@@ -12,7 +12,7 @@ use crate::data::Term;
 use crate::formats::ReadError;
 use crate::formats::request::{Request, check_file};
 use crate::formats::statements::number;
-use crate::formats::table::Cells;
+use crate::formats::table::ColumnTexts;
 use crate::formats::write::quoted_name;
 use crate::formats::{Files, blob};
 use crate::problem::Storage;
@@ -21,7 +21,7 @@ use crate::syntax::Span;
 pub(in crate::formats) struct StoredTable {
     pub name: String,
     definition: String,
-    pub columns: Vec<Cells>,
+    pub columns: Vec<ColumnTexts>,
     /// One for each column.
     pub storage: Vec<Storage>,
     pub primary_key: Vec<usize>,
@@ -147,7 +147,7 @@ fn read_table(connection: &Connection, name: String, definition: String) -> rusq
 
 /// A column as the database holds it.
 struct Stored {
-    cells: Cells,
+    cells: ColumnTexts,
     has_text: bool,
     has_blobs: bool,
     /// Whether it holds what a CSV file would, had it been imported as it is: empty text, or numbers as text.
@@ -156,7 +156,7 @@ struct Stored {
 
 impl Stored {
     fn new(header: String) -> Stored {
-        Stored { cells: Cells::new(header), has_text: false, has_blobs: false, is_untyped: false }
+        Stored { cells: ColumnTexts::new(header), has_text: false, has_blobs: false, is_untyped: false }
     }
 
     /// `text` is scratch space.

@@ -11,7 +11,7 @@ use super::names::{Names, loosely};
 use super::registry::{Format, has_extension};
 use super::request::Request;
 use super::statements::{Statements, how_read, mode, not_carried_over, plain};
-use super::table::{Hints, Options, Relations, Values, no_target};
+use super::table::{Hints, Relations, TableOptions, Values, no_target};
 use crate::data::{Label, Term};
 use crate::problem::{Column, ColumnKind, Notation, Shape, Sign, Source, Storage};
 use crate::syntax::Span;
@@ -26,7 +26,7 @@ pub(super) const FORMAT: Format = Format {
     takes_target: true,
 };
 
-struct Table {
+struct DatabaseTable {
     name: String,
     /// Of its definition.
     span: Span,
@@ -35,9 +35,9 @@ struct Table {
     foreign_keys: Vec<ForeignKey>,
 }
 
-impl Table {
+impl DatabaseTable {
     /// Adds the table's definition to `text`.
-    fn new(stored: StoredTable, text: &mut String) -> Table {
+    fn new(stored: StoredTable, text: &mut String) -> DatabaseTable {
         let span = stored.define(text);
         let read = |(at, (cells, storage))| {
             let hints = Hints { is_first: at == 0, kind: None };
@@ -47,17 +47,23 @@ impl Table {
             }
         };
         let values = stored.columns.into_par_iter().zip(stored.storage).enumerate().map(read).collect();
-        Table { name: stored.name, span, values, primary_key: stored.primary_key, foreign_keys: stored.foreign_keys }
+        DatabaseTable {
+            name: stored.name,
+            span,
+            values,
+            primary_key: stored.primary_key,
+            foreign_keys: stored.foreign_keys,
+        }
     }
 }
 
 fn read(request: &mut Request) -> Result<Source, ReadError> {
-    let options = Options::read(request.options)?;
+    let options = TableOptions::read(request.options)?;
     let mut text = String::new();
-    let mut tables: Vec<Table> =
-        stored_tables(request)?.into_iter().map(|stored| Table::new(stored, &mut text)).collect();
+    let mut tables: Vec<DatabaseTable> =
+        stored_tables(request)?.into_iter().map(|stored| DatabaseTable::new(stored, &mut text)).collect();
     let mut names = Names::default();
-    let arity = |table: &Table| if is_link(table) { table.values.len() } else { 1 };
+    let arity = |table: &DatabaseTable| if is_link(table) { table.values.len() } else { 1 };
     let types: Vec<Term> = tables.iter().map(|table| names.claim(&table.name, "table", arity(table))).collect();
     join(&mut tables, &types, &mut names);
 
@@ -112,12 +118,12 @@ fn read(request: &mut Request) -> Result<Source, ReadError> {
     Ok(Source { tables: schemas, ..out.finish(request.path, text.into()) })
 }
 
-fn key(table: &Table) -> Option<usize> {
+fn key(table: &DatabaseTable) -> Option<usize> {
     <[usize; 1]>::try_from(&table.primary_key[..]).ok().map(|[key]| key).filter(|&key| table.values[key].is_unique())
 }
 
 /// Whether each row only links other rows, so that it is best read as one fact.
-fn is_link(table: &Table) -> bool {
+fn is_link(table: &DatabaseTable) -> bool {
     let is_foreign = |at| table.foreign_keys.iter().any(|&(column, ..)| column == at);
     table.values.len() > 1
         && table.values.iter().enumerate().all(|(at, values)| is_foreign(at) && values.column.missing == 0)
@@ -128,7 +134,7 @@ fn is_reference(values: &Values) -> bool {
 }
 
 /// Gives both ends of each foreign key one type: that of the rows, if it refers to their key.
-fn join(tables: &mut [Table], types: &[Term], names: &mut Names) {
+fn join(tables: &mut [DatabaseTable], types: &[Term], names: &mut Names) {
     for at in 0..tables.len() {
         for (position, (column, parent, to)) in tables[at].foreign_keys.clone().into_iter().enumerate() {
             let Some(parent_at) = tables.iter().position(|table| table.name.eq_ignore_ascii_case(&parent)) else {

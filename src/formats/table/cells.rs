@@ -7,7 +7,7 @@ use icu_normalizer::ComposingNormalizerBorrowed;
 use crate::data::{OrderedSet, Term};
 
 #[derive(Clone)]
-pub(in crate::formats) struct Cells {
+pub(in crate::formats) struct ColumnTexts {
     pub header: String,
     pub texts: OrderedSet<Box<str>>,
     /// For each row, a position in `texts`.
@@ -16,13 +16,13 @@ pub(in crate::formats) struct Cells {
     pub stored_numbers: Vec<Option<Term>>,
 }
 
-impl Cells {
-    pub fn new(header: String) -> Cells {
-        Cells { header, texts: OrderedSet::default(), codes: Vec::new(), stored_numbers: Vec::new() }
+impl ColumnTexts {
+    pub fn new(header: String) -> ColumnTexts {
+        ColumnTexts { header, texts: OrderedSet::default(), codes: Vec::new(), stored_numbers: Vec::new() }
     }
 
-    pub fn blank(header: String, row_count: usize) -> Cells {
-        let mut cells = Cells::new(header);
+    pub fn blank(header: String, row_count: usize) -> ColumnTexts {
+        let mut cells = ColumnTexts::new(header);
         (0..row_count).for_each(|_| cells.push(""));
         cells
     }

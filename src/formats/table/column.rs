@@ -3,10 +3,10 @@
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cells::{Cells, folded, is_missing};
+use super::cells::{ColumnTexts, folded, is_missing};
 use super::guess;
 use super::numbers::CURRENCIES;
-use super::reading::{Cell, Doubt};
+use super::reading::{Doubt, ReadCell};
 use crate::data::Term;
 use crate::formats::names::snake_case;
 use crate::formats::statements::plain;
@@ -17,7 +17,7 @@ pub(super) const FEW_VALUES: usize = 20;
 
 pub(in crate::formats) struct Values {
     pub column: Column,
-    pub cells: Cells,
+    pub cells: ColumnTexts,
     /// The value of each of the cells' texts.
     terms: Vec<Option<Term>>,
     pub distinct: usize,
@@ -34,7 +34,7 @@ pub(in crate::formats) struct Hints {
 
 impl Values {
     /// Interprets text. `notation` is that of the whole table, and `padding` is what was trimmed from its cells.
-    pub fn of_text(cells: Cells, notation: Option<Notation>, padding: &str, hints: Hints) -> Values {
+    pub fn of_text(cells: ColumnTexts, notation: Option<Notation>, padding: &str, hints: Hints) -> Values {
         let reading = guess::reading(&cells, notation, hints);
         let (mut values, read) = Values::new(cells, reading, Storage::Text { padding: padding.into() }, hints);
         let counts = values.cells.counts();
@@ -47,7 +47,7 @@ impl Values {
     }
 
     /// Takes a column whose source has types as it is.
-    pub fn of_typed(cells: Cells, storage: Storage, hints: Hints) -> Values {
+    pub fn of_typed(cells: ColumnTexts, storage: Storage, hints: Hints) -> Values {
         let is_number = |code: usize| cells.texts[code].is_empty() || cells.stored_number(code).is_some();
         let reading = if (0..cells.texts.len()).all(is_number) {
             guess::of_numbers(NumberStyle { notation: Some(Notation::Point), ..NumberStyle::default() })
@@ -58,7 +58,7 @@ impl Values {
     }
 
     /// Also gives what each text was read as.
-    fn new(cells: Cells, reading: Reading, storage: Storage, hints: Hints) -> (Values, Vec<Cell>) {
+    fn new(cells: ColumnTexts, reading: Reading, storage: Storage, hints: Hints) -> (Values, Vec<ReadCell>) {
         let texts = || cells.texts.iter().enumerate();
         let read = texts().map(|(code, text)| reading.read(text, cells.stored_number(code))).collect_vec();
         let terms = read.iter().map(|cell| cell.value).collect_vec();
@@ -98,7 +98,7 @@ impl Values {
     }
 
     /// A column whose texts have these values.
-    pub(super) fn of_column(mut column: Column, cells: Cells, terms: Vec<Option<Term>>) -> Values {
+    pub(super) fn of_column(mut column: Column, cells: ColumnTexts, terms: Vec<Option<Term>>) -> Values {
         column.missing = cells.codes.iter().filter(|&&code| terms[code as usize].is_none()).count();
         let distinct = terms.iter().flatten().collect::<FxHashSet<_>>().len();
         Values { column, cells, terms, distinct, doubts: Vec::new() }
@@ -155,7 +155,7 @@ impl Values {
     }
 
     /// The first word in a column of numbers.
-    fn strays(&self, read: &[Cell], counts: &[usize]) -> Option<(usize, String)> {
+    fn strays(&self, read: &[ReadCell], counts: &[usize]) -> Option<(usize, String)> {
         let strays = || read.iter().positions(|cell| cell.doubt == Some(Doubt::NotANumber));
         let first = strays().next()?;
         let more = strays().map(|code| counts[code]).sum::<usize>() - 1;

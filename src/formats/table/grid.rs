@@ -2,9 +2,9 @@
 
 use std::collections::VecDeque;
 
-use super::cells::{Cells, is_missing};
+use super::cells::{ColumnTexts, is_missing};
 use super::header::{self, Header};
-use super::options::Options;
+use super::options::TableOptions;
 use super::separator::{self, Record, Records};
 use crate::formats::statements::{doubtful, malformed};
 use crate::problem::{Layout, Notation};
@@ -14,7 +14,7 @@ pub(super) struct Grid {
     pub separator: u8,
     pub header: Span,
     has_header: bool,
-    pub columns: Vec<Cells>,
+    pub columns: Vec<ColumnTexts>,
     pub rows: Vec<Span>,
     /// The rows with fewer cells than the header.
     short: Vec<Span>,
@@ -29,7 +29,7 @@ impl Grid {
             separator,
             header: header.span,
             has_header: header.is_written,
-            columns: header.names.into_iter().map(Cells::new).collect(),
+            columns: header.names.into_iter().map(ColumnTexts::new).collect(),
             rows: Vec::new(),
             short: Vec::new(),
             padding: " ".into(),
@@ -37,7 +37,7 @@ impl Grid {
         }
     }
 
-    pub fn read(text: &str, options: &Options) -> Result<Grid, Mistake> {
+    pub fn read(text: &str, options: &TableOptions) -> Result<Grid, Mistake> {
         let separator = options.separator.map_or_else(|| separator::choose(text), Ok)?;
         let (aligned, unclosed) = separator::align_quotes(text.as_bytes(), separator);
         unclosed.map_or(Ok(()), Err)?;
@@ -128,7 +128,8 @@ impl Grid {
             let message = format!("this row has fewer cells than the header{others}; the last ones count as missing");
             self.remarks.push(doubtful(*first, message));
         }
-        let is_empty = |column: &mut Cells| column.header.is_empty() && column.texts.iter().all(|text| text.is_empty());
+        let is_empty =
+            |column: &mut ColumnTexts| column.header.is_empty() && column.texts.iter().all(|text| text.is_empty());
         while self.columns.pop_if(is_empty).is_some() {}
     }
 }

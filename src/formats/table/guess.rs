@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::cells::{Cells, MISSING_MARKS, is_digits, is_missing};
+use super::cells::{ColumnTexts, MISSING_MARKS, is_digits, is_missing};
 use super::column::{FEW_VALUES, Hints, names_an_identifier};
 use super::numbers::{has_digit, is_quantity};
 use super::reading::{boolean_spelling, word};
@@ -13,7 +13,7 @@ use crate::problem::{Booleans, ColumnKind, Form, Notation, NumberStyle, Reading}
 const DASHES: [&str; 4] = ["-", "–", "—", "."];
 
 /// `notation` is that of the whole table.
-pub(super) fn reading(cells: &Cells, notation: Option<Notation>, hints: Hints) -> Reading {
+pub(super) fn reading(cells: &ColumnTexts, notation: Option<Notation>, hints: Hints) -> Reading {
     let texts = cells.texts.iter().map(|text| text.trim()).collect_vec();
     let (mut style, is_number) = number_style(&texts, notation);
     let is_numeric = match hints.kind {
@@ -96,7 +96,7 @@ fn shared_unit<'a>(texts: &[&'a str]) -> &'a str {
 }
 
 /// Whether it has only numbers, or a few words among many of them.
-fn holds_numbers(cells: &Cells, is_number: &[bool]) -> bool {
+fn holds_numbers(cells: &ColumnTexts, is_number: &[bool]) -> bool {
     let (mut numbers, mut strays) = (0, 0);
     for ((text, &is_number), rows) in cells.texts.iter().zip(is_number).zip(cells.counts()) {
         if is_code(text) {
@@ -118,7 +118,7 @@ fn is_code(text: &str) -> bool {
 }
 
 /// The length of the column's codes, if they all have one.
-fn code_width(cells: &Cells) -> Option<usize> {
+fn code_width(cells: &ColumnTexts) -> Option<usize> {
     if !cells.texts.iter().any(|text| is_code(text)) {
         return None;
     }
@@ -127,7 +127,7 @@ fn code_width(cells: &Cells) -> Option<usize> {
 }
 
 /// Among `EU` and `APAC`, or `DE` and `ZA`, `NA` is a place.
-fn is_of_abbreviations(cells: &Cells) -> bool {
+fn is_of_abbreviations(cells: &ColumnTexts) -> bool {
     let mut others = cells.texts.iter().filter(|text| !is_missing(text)).peekable();
     let is_abbreviation = |text: &str| {
         let is_capitals = text.bytes().all(|byte| byte.is_ascii_uppercase());
@@ -137,7 +137,7 @@ fn is_of_abbreviations(cells: &Cells) -> bool {
 }
 
 /// The commonest spellings of true and false, if the column has those of just one pair.
-pub(super) fn booleans(cells: &Cells) -> Option<Booleans> {
+pub(super) fn booleans(cells: &ColumnTexts) -> Option<Booleans> {
     if cells.texts.len() > FEW_VALUES {
         return None;
     }

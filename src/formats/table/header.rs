@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use itertools::Itertools;
 
 use super::cells::is_missing;
-use super::options::Options;
+use super::options::TableOptions;
 use super::separator::Record;
 use crate::formats::names::loosely;
 use crate::formats::statements::{doubtful, how_read, malformed};
@@ -37,7 +37,7 @@ pub(super) fn empty_file() -> Mistake {
 /// Leaves only rows of data in `sample`.
 pub(super) fn take(
     sample: &mut VecDeque<Record>,
-    options: &Options,
+    options: &TableOptions,
     remarks: &mut Vec<Mistake>,
 ) -> Result<Header, Mistake> {
     let widths = sample.iter().map(Record::width).counts();

@@ -17,11 +17,11 @@ use std::path::Path;
 use rayon::prelude::*;
 use ropey::Rope;
 
-pub(super) use cells::Cells;
+pub(super) use cells::ColumnTexts;
 pub(super) use column::{Hints, Values};
-pub use new_rows::{NewRows, NewRowsError};
+pub use new_rows::NewRows;
 pub use options::TABLE_OPTIONS;
-pub(super) use options::{Options, target_option};
+pub(super) use options::{TableOptions, target_option};
 pub(super) use relations::Relations;
 
 use super::ReadError;
@@ -67,7 +67,7 @@ fn text_of(request: &mut Request) -> Result<Rope, ReadError> {
 
 /// `name` is that of a `table_file` directive. Without one, the table is a whole problem.
 pub(super) fn read(request: &mut Request, name: Option<Term>) -> Result<Source, ReadError> {
-    let (path, options) = (request.path, Options::read(request.options)?);
+    let (path, options) = (request.path, TableOptions::read(request.options)?);
     let text = text_of(request)?;
     let mut out = Statements::default();
     let (grid, notation) = match read_grid(&text.to_string(), &options) {
@@ -120,7 +120,7 @@ pub(super) fn read(request: &mut Request, name: Option<Term>) -> Result<Source, 
     Ok(Source { tables: vec![relations.schema], ..out.finish(path, text) })
 }
 
-fn read_grid(text: &str, options: &Options) -> Result<(Grid, Option<Notation>), Mistake> {
+fn read_grid(text: &str, options: &TableOptions) -> Result<(Grid, Option<Notation>), Mistake> {
     let mut grid = Grid::read(text, options)?;
     let notation = match options.decimal {
         None => guess_notation(&mut grid)?,

@@ -1,6 +1,6 @@
 //! Numbers as spreadsheets write them: `1,234.5`, `1.234,5`, `1 234`, `−3`, `(3)`, `$12` and `12%`.
 
-use super::cells::{Cells, folded};
+use super::cells::{ColumnTexts, folded};
 use crate::data::Term;
 use crate::formats::statements::number;
 use crate::problem::Notation;
@@ -76,7 +76,7 @@ impl Notation {
     }
 
     /// What a table's numbers tell about their notation.
-    pub(super) fn of(columns: &[Cells]) -> Evidence {
+    pub(super) fn of(columns: &[ColumnTexts]) -> Evidence {
         let (mut points, mut commas, mut ambiguous) = (0, 0, Vec::new());
         for (at, column) in columns.iter().enumerate() {
             let marked = column.texts.iter().enumerate().filter(|(_, text)| text.contains(['.', ',']));

@@ -25,7 +25,7 @@ pub const TABLE_OPTIONS: &[(&str, &str, &str)] = &[
 ];
 
 #[derive(Default)]
-pub(in crate::formats) struct Options {
+pub(in crate::formats) struct TableOptions {
     pub columns: bool,
     pub target: Option<String>,
     pub key: Option<String>,
@@ -37,9 +37,9 @@ pub(in crate::formats) struct Options {
     pub expected: Vec<String>,
 }
 
-impl Options {
-    pub fn read(terms: &[Term]) -> Result<Options, ReadError> {
-        let mut options = Options::default();
+impl TableOptions {
+    pub fn read(terms: &[Term]) -> Result<TableOptions, ReadError> {
+        let mut options = TableOptions::default();
         for &term in terms {
             options.apply(term).ok_or_else(|| {
                 let name = term.as_callable().and_then(|(name, _)| name.as_atom());

@@ -7,7 +7,7 @@ use crate::formats::statements::constant;
 use crate::problem::{Booleans, Form, Notation, NumberStyle, Reading};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Cell {
+pub(super) struct ReadCell {
     pub value: Option<Term>,
     pub doubt: Option<Doubt>,
 }
@@ -27,39 +27,39 @@ pub(super) enum Doubt {
     UnknownKey,
 }
 
-impl Cell {
-    const MISSING: Cell = Cell { value: None, doubt: None };
+impl ReadCell {
+    const MISSING: ReadCell = ReadCell { value: None, doubt: None };
 
-    pub fn of(value: Term) -> Cell {
-        Cell { value: Some(value), doubt: None }
+    pub fn of(value: Term) -> ReadCell {
+        ReadCell { value: Some(value), doubt: None }
     }
 
-    fn unread(doubt: Doubt) -> Cell {
-        Cell { value: None, doubt: Some(doubt) }
+    fn unread(doubt: Doubt) -> ReadCell {
+        ReadCell { value: None, doubt: Some(doubt) }
     }
 
-    pub fn doubted(self, doubt: Doubt) -> Cell {
-        Cell { doubt: Some(doubt), ..self }
+    pub fn doubted(self, doubt: Doubt) -> ReadCell {
+        ReadCell { doubt: Some(doubt), ..self }
     }
 }
 
 impl Reading {
     /// `stored` is the cell's value, if its source has types and holds a number there.
-    pub(super) fn read(&self, text: &str, stored: Option<Term>) -> Cell {
+    pub(super) fn read(&self, text: &str, stored: Option<Term>) -> ReadCell {
         if let Some(value) = self.booleans.and_then(|booleans| booleans.read(text)) {
-            return Cell::of(value);
+            return ReadCell::of(value);
         }
         let text = if matches!(self.form, Form::Number(_)) { text.trim() } else { text };
         // Most cells of a large table are numbers, and no mark starts with a digit.
         let may_be_mark = !text.starts_with(|c: char| c.is_ascii_digit());
         if may_be_mark && self.missing_marks.iter().any(|mark| mark == text) {
-            return Cell::MISSING;
+            return ReadCell::MISSING;
         }
         match (&self.form, stored) {
-            (Form::Number(_) | Form::Verbatim, Some(number)) => Cell::of(number),
+            (Form::Number(_) | Form::Verbatim, Some(number)) => ReadCell::of(number),
             (Form::Number(style), None) => style.read(text),
-            (Form::Verbatim, None) => Cell::of(constant(text)),
-            (Form::Word { code_width }, _) => Cell::of(word(text, *code_width)),
+            (Form::Verbatim, None) => ReadCell::of(constant(text)),
+            (Form::Word { code_width }, _) => ReadCell::of(word(text, *code_width)),
         }
     }
 }
@@ -100,24 +100,24 @@ impl NumberStyle {
         notation.read(text.strip_suffix(&self.unit).unwrap_or(text).trim())
     }
 
-    fn read(&self, text: &str) -> Cell {
+    fn read(&self, text: &str) -> ReadCell {
         if !is_quantity(text) || self.strays.binary_search_by(|stray| stray.as_str().cmp(text)).is_ok() {
-            return Cell::unread(Doubt::NotANumber);
+            return ReadCell::unread(Doubt::NotANumber);
         }
         if self.has_other_sign(text) {
-            return Cell::unread(Doubt::Unreadable);
+            return ReadCell::unread(Doubt::Unreadable);
         }
         let notation = self.notation.unwrap_or(Notation::Point);
         let in_other_notation = || self.value(text, notation.other());
         let cell = match (self.value(text, notation), self.notation) {
             (Some(value), None) if in_other_notation().is_some_and(|other| other != value) => {
-                Cell::unread(Doubt::Ambiguous)
+                ReadCell::unread(Doubt::Ambiguous)
             }
-            (Some(value), _) => Cell::of(value),
+            (Some(value), _) => ReadCell::of(value),
             (None, settled) => match in_other_notation() {
-                Some(value) if settled.is_some() => Cell::of(value).doubted(Doubt::OtherDecimalMark),
-                Some(value) => Cell::of(value),
-                None => Cell::unread(Doubt::Unreadable),
+                Some(value) if settled.is_some() => ReadCell::of(value).doubted(Doubt::OtherDecimalMark),
+                Some(value) => ReadCell::of(value),
+                None => ReadCell::unread(Doubt::Unreadable),
             },
         };
         if cell.doubt.is_none() && self.unit == "%" && !text.contains('%') {

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::data::Clause;
-use crate::problem::{Author, Block, Part};
+use crate::problem::{Author, Block, BlockPart};
 use crate::syntax::{Document, Span};
 
 /// The text of the new block, which takes over the notes on the rules that were learned again.
@@ -98,9 +98,9 @@ impl Salvage {
     }
 }
 
-fn fates(parts: &[Part], defaults: &[Span]) -> Vec<(Fate, Span)> {
+fn fates(parts: &[BlockPart], defaults: &[Span]) -> Vec<(Fate, Span)> {
     let mut fates: Vec<(Fate, Span)> = Vec::new();
-    for &Part { span, author } in parts {
+    for &BlockPart { span, author } in parts {
         let fate = match (author, fates.last()) {
             (Author::Learner, _) => Fate::Dropped,
             (Author::UserOnMarker, _) => Fate::CommentedOut,

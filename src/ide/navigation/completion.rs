@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::constants::{self, MAX_CONSTANTS};
-use super::cursor::{Cursor, Part};
+use super::cursor::{Cursor, StatementPart};
 use super::outline::{declared_types, summary};
 use super::types::Types;
 use super::{help, paths, tables};
@@ -61,7 +61,7 @@ pub fn completions(snapshot: &Snapshot, offset: u32, unasked: bool) -> Option<Co
         return None;
     }
     let opens = cursor.in_quotes || cursor.previous.as_deref() == Some("(");
-    if unasked && !(opens || cursor.part == Part::Directive && !cursor.calls.is_empty()) {
+    if unasked && !(opens || cursor.part == StatementPart::Directive && !cursor.calls.is_empty()) {
         return None;
     }
     if let Some(found) = paths::completions(snapshot, &cursor, offset) {
@@ -73,10 +73,12 @@ pub fn completions(snapshot: &Snapshot, offset: u32, unasked: bool) -> Option<Co
     };
     let is_example = |(name, _): (&str, usize)| cursor.calls.len() == 1 && Label::named(Term::atom(name)).is_some();
     let mut items = match (cursor.part, cursor.argument()) {
-        (Part::Directive, _) => in_directive(snapshot, types, &cursor),
-        (Part::Head, None) => statement_starts(snapshot, types),
-        (Part::Head, Some(argument)) if is_example(argument) => predicates(snapshot, types, true, placeholders),
-        (Part::Body, argument) if argument.is_none_or(is_goal) => {
+        (StatementPart::Directive, _) => in_directive(snapshot, types, &cursor),
+        (StatementPart::Head, None) => statement_starts(snapshot, types),
+        (StatementPart::Head, Some(argument)) if is_example(argument) => {
+            predicates(snapshot, types, true, placeholders)
+        }
+        (StatementPart::Body, argument) if argument.is_none_or(is_goal) => {
             let by_gain = workbench::next_literals(snapshot, &cursor);
             [
                 by_gain,

@@ -6,10 +6,10 @@ use crate::syntax::RowGroup;
 
 pub(super) const MAX_CONSTANTS: usize = 200;
 
-pub(super) type Column<'a> = (&'a RowGroup, usize);
+pub(super) type GroupColumn<'a> = (&'a RowGroup, usize);
 
 /// One argument of a predicate, in its facts and its examples.
-pub(super) fn columns(problem: &Problem, pred: Pred, position: usize) -> impl Iterator<Item = Column<'_>> {
+pub(super) fn columns(problem: &Problem, pred: Pred, position: usize) -> impl Iterator<Item = GroupColumn<'_>> {
     let tables = problem
         .predicates
         .get(&pred)
@@ -18,7 +18,7 @@ pub(super) fn columns(problem: &Problem, pred: Pred, position: usize) -> impl It
     tables.flat_map(|table| table.groups()).map(move |group| (&**group, position))
 }
 
-pub(super) fn all_columns(problem: &Problem) -> impl Iterator<Item = Column<'_>> {
+pub(super) fn all_columns(problem: &Problem) -> impl Iterator<Item = GroupColumn<'_>> {
     problem
         .predicates
         .keys()
@@ -26,7 +26,7 @@ pub(super) fn all_columns(problem: &Problem) -> impl Iterator<Item = Column<'_>>
 }
 
 /// The first [`MAX_CONSTANTS`] atoms that start with `prefix`; with an empty one, integers and strings too.
-pub(super) fn starting_with<'a>(columns: impl Iterator<Item = Column<'a>>, prefix: &str) -> Vec<Term> {
+pub(super) fn starting_with<'a>(columns: impl Iterator<Item = GroupColumn<'a>>, prefix: &str) -> Vec<Term> {
     let comes_before = |term: &Term| match term.value() {
         Value::Atom(name) => name < prefix,
         Value::Compound(..) => false,

@@ -7,7 +7,7 @@ use crate::syntax::{Document, Span, Token, parse_term, tokens};
 const LOOK_AHEAD: usize = 2048;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Part {
+pub enum StatementPart {
     #[default]
     Head,
     Body,
@@ -16,7 +16,7 @@ pub enum Part {
 
 /// A bracket that is open at the cursor.
 #[derive(Clone, Debug)]
-pub struct Call {
+pub struct OpenCall {
     /// `None` for a list or a group.
     pub name: Option<&'static str>,
     /// The arguments before the cursor's; each is `Some` if it is one token.
@@ -32,9 +32,9 @@ pub struct Variable {
 
 #[derive(Default)]
 pub struct Cursor {
-    pub part: Part,
+    pub part: StatementPart,
     /// Outermost first.
-    pub calls: Vec<Call>,
+    pub calls: Vec<OpenCall>,
     /// The name or number being typed, which may be empty, and its part before the cursor, without an opening quote.
     pub word: Span,
     pub typed: String,
@@ -131,12 +131,14 @@ impl Cursor {
                 let name =
                     last.filter(|&(before, name)| token == Token::Open && is_word(before) && name.end == span.start);
                 let name = name.and_then(|(_, name)| atom(name));
-                return self.calls.push(Call { name, earlier: Vec::new(), current: Vec::new() });
+                return self.calls.push(OpenCall { name, earlier: Vec::new(), current: Vec::new() });
             }
             (Token::Symbol, ":-") if self.calls.is_empty() => {
-                self.part = if last.is_some() { Part::Body } else { Part::Directive };
+                self.part = if last.is_some() { StatementPart::Body } else { StatementPart::Directive };
             }
-            (Token::Name, _) if self.part == Part::Directive && self.directive.is_none() => self.directive = atom(span),
+            (Token::Name, _) if self.part == StatementPart::Directive && self.directive.is_none() => {
+                self.directive = atom(span)
+            }
             (Token::Variable, name) => self.variables.push(Variable { name: name.into(), argument: self.argument() }),
             _ => {}
         }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::runs::{Kind, runs};
+use super::runs::{StatementRunKind, runs};
 use crate::ide::Snapshot;
 use crate::syntax::{Document, Span, Token, tokens};
 
@@ -10,26 +10,26 @@ use crate::syntax::{Document, Span, Token, tokens};
 const MAX_FOLDS: usize = 5000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Fold {
+pub struct FoldingRegion {
     pub first_line: usize,
     pub last_line: usize,
     pub is_comment: bool,
 }
 
-pub fn folds(snapshot: &Snapshot) -> Vec<Fold> {
+pub fn folds(snapshot: &Snapshot) -> Vec<FoldingRegion> {
     let (document, text) = (snapshot.document(), snapshot.document().text());
-    let fold = |span: Span, is_comment| Fold {
+    let fold = |span: Span, is_comment| FoldingRegion {
         first_line: text.byte_to_line(span.start as usize),
         last_line: text.byte_to_line(span.end as usize),
         is_comment,
     };
     let blocks = snapshot.problem().blocks.iter().filter(|block| block.place.file == snapshot.file);
-    let runs = runs(document).filter(|run| run.kind != Kind::Neither && run.rows + run.others > 1);
+    let runs = runs(document).filter(|run| run.kind != StatementRunKind::Neither && run.rows + run.others > 1);
     let code = blocks.map(|block| block.place.span).chain(runs.map(|run| run.span));
     let code = code.chain(document.others().map(|(span, _)| span)).map(|span| fold(span, false));
     let comments = comments(document).map(|span| fold(span, true)).coalesce(|above, next| {
         if next.first_line == above.last_line + 1 {
-            Ok(Fold { last_line: next.last_line, ..above })
+            Ok(FoldingRegion { last_line: next.last_line, ..above })
         } else {
             Err((above, next))
         }

@@ -5,19 +5,22 @@ use crate::problem::FileId;
 use crate::syntax::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Link {
+pub struct FileLink {
     /// The name, without its quotes.
     pub span: Span,
     pub file: FileId,
 }
 
-pub fn links(snapshot: &Snapshot) -> Vec<Link> {
+pub fn links(snapshot: &Snapshot) -> Vec<FileLink> {
     let text = snapshot.document().text();
     let imports = snapshot.problem().imports.iter().filter(|(_, place, _)| place.file == snapshot.file);
     imports
         .filter_map(|&(_, place, target)| {
             let quote = u32::from(matches!(text.get_byte(place.span.start as usize)?, b'\'' | b'"'));
-            Some(Link { span: Span { start: place.span.start + quote, end: place.span.end - quote }, file: target? })
+            Some(FileLink {
+                span: Span { start: place.span.start + quote, end: place.span.end - quote },
+                file: target?,
+            })
         })
         .collect()
 }
@@ -30,6 +33,6 @@ mod tests {
     #[test]
     fn only_a_file_that_can_be_read_is_linked() {
         let Fixture { snapshot, .. } = Fixture::new(":- include('a b.pl'). :- include(gone).\n%- a b.pl\n");
-        assert_eq!(links(&snapshot), [Link { span: Span::new(12, 18), file: 1 }]);
+        assert_eq!(links(&snapshot), [FileLink { span: Span::new(12, 18), file: 1 }]);
     }
 }

@@ -45,7 +45,7 @@ pub fn occurrence_at(snapshot: &Snapshot, offset: u32) -> Option<Occurrence> {
 /// The names in a statement, in order.
 pub fn occurrences(problem: &Problem, file: FileId, statement: Statement) -> Vec<Occurrence> {
     let document = &problem.sources[file].document;
-    let mut reader = Reader { problem, document, found: Vec::new() };
+    let mut reader = OccurrenceFinder { problem, document, found: Vec::new() };
     if let Some(node) = document.tree(statement) {
         reader.statement(&node);
     } else if let Some(block) =
@@ -57,13 +57,13 @@ pub fn occurrences(problem: &Problem, file: FileId, statement: Statement) -> Vec
     reader.found
 }
 
-struct Reader<'a> {
+struct OccurrenceFinder<'a> {
     problem: &'a Problem,
     document: &'a Document,
     found: Vec<Occurrence>,
 }
 
-impl Reader<'_> {
+impl OccurrenceFinder<'_> {
     fn push(&mut self, symbol: Symbol, role: Role, span: Span) {
         self.found.push(Occurrence { symbol, role, span });
     }

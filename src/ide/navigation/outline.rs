@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::constants;
 use super::definition::{declarations, first_clauses, introduction};
 use super::occurrence::Symbol;
-use super::runs::{Kind, Run, runs};
+use super::runs::{StatementRun, StatementRunKind, runs};
 use crate::data::{OrderedMap, Pred, Term};
 use crate::ide::Snapshot;
 use crate::problem::{Place, Problem};
@@ -30,35 +30,35 @@ pub enum EntryKind {
 }
 
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct OutlineItem {
     pub name: String,
     pub detail: String,
     pub kind: EntryKind,
     pub place: Place,
-    pub children: Vec<Entry>,
+    pub children: Vec<OutlineItem>,
 }
 
 /// Statements that are scattered through the file are counted together, and placed at their first run.
-pub fn outline(snapshot: &Snapshot) -> Vec<Entry> {
+pub fn outline(snapshot: &Snapshot) -> Vec<OutlineItem> {
     let (problem, document) = (snapshot.problem(), snapshot.document());
     let blocks = problem.blocks.iter().filter(|block| block.place.file == snapshot.file);
     let blocks = blocks.map(|block| block.place.span).collect_vec();
-    let mut groups = OrderedMap::<(Kind, bool), Run>::default();
-    for run in runs(document).filter(|run| run.kind != Kind::Neither) {
+    let mut groups = OrderedMap::<(StatementRunKind, bool), StatementRun>::default();
+    for run in runs(document).filter(|run| run.kind != StatementRunKind::Neither) {
         let is_learned = blocks.iter().any(|block| block.touches(run.span.start));
-        let group = groups.entry((run.kind, is_learned)).or_insert(Run { rows: 0, others: 0, ..run });
+        let group = groups.entry((run.kind, is_learned)).or_insert(StatementRun { rows: 0, others: 0, ..run });
         (group.rows, group.others) = (group.rows + run.rows, group.others + run.others);
     }
-    let entry = |((_, is_learned), Run { kind, span, rows, others })| {
+    let entry = |((_, is_learned), StatementRun { kind, span, rows, others })| {
         let (name, detail, kind, child) = match kind {
-            Kind::Clauses(RowKind { pred, label: Some(label) }) => {
+            StatementRunKind::Clauses(RowKind { pred, label: Some(label) }) => {
                 (format!("{} {pred}", label.name()), plural(rows, "example"), EntryKind::Examples, None)
             }
-            Kind::Clauses(RowKind { pred, .. }) if problem.targets.contains(&pred) => {
+            StatementRunKind::Clauses(RowKind { pred, .. }) if problem.targets.contains(&pred) => {
                 let noun = if is_learned { "learned rule" } else { "rule" };
                 (pred.to_string(), plural(rows + others, noun), EntryKind::Target, Some(EntryKind::Rule))
             }
-            Kind::Clauses(RowKind { pred, .. }) => {
+            StatementRunKind::Clauses(RowKind { pred, .. }) => {
                 (pred.to_string(), clauses(rows, others), EntryKind::Predicate, None)
             }
             _ => ("directives".into(), others.to_string(), EntryKind::Directives, Some(EntryKind::Directive)),
@@ -67,13 +67,13 @@ pub fn outline(snapshot: &Snapshot) -> Vec<Entry> {
         let children = inside.take(MAX_CHILDREN).map_while(|statement| {
             Some(leaf(one_line(document, statement.span), String::new(), child?, snapshot.place(statement.span)))
         });
-        Entry { name, detail, kind, place: snapshot.place(span), children: children.collect() }
+        OutlineItem { name, detail, kind, place: snapshot.place(span), children: children.collect() }
     };
     groups.into_iter().map(entry).collect()
 }
 
 /// The predicates and types that hold the query's letters in order, then a few constants that start with it.
-pub fn search_symbols(snapshot: &Snapshot, query: &str) -> Vec<Entry> {
+pub fn search_symbols(snapshot: &Snapshot, query: &str) -> Vec<OutlineItem> {
     let problem = snapshot.problem();
     let matches = |name: &str| {
         let mut letters = name.chars().flat_map(char::to_lowercase);
@@ -118,8 +118,8 @@ fn home(problem: &Problem, pred: Pred) -> Option<Place> {
     first_clauses(problem, pred).first().copied().or_else(declared).or_else(example)
 }
 
-fn leaf(name: String, detail: String, kind: EntryKind, place: Place) -> Entry {
-    Entry { name, detail, kind, place, children: Vec::new() }
+fn leaf(name: String, detail: String, kind: EntryKind, place: Place) -> OutlineItem {
+    OutlineItem { name, detail, kind, place, children: Vec::new() }
 }
 
 fn one_line(document: &Document, span: Span) -> String {
@@ -142,8 +142,8 @@ mod tests {
     use super::*;
     use crate::ide::fixture::Fixture;
 
-    fn show(entries: &[Entry]) -> String {
-        let line = |entry: &Entry| {
+    fn show(entries: &[OutlineItem]) -> String {
+        let line = |entry: &OutlineItem| {
             format!(
                 "{} ({}) {:?}\n",
                 entry.name,

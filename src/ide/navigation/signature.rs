@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::cursor::{Cursor, Part};
+use super::cursor::{Cursor, StatementPart};
 use super::help;
 use super::types::Types;
 use crate::data::{Goal, Pattern, Pred, Term};
@@ -24,8 +24,8 @@ pub fn signatures(snapshot: &Snapshot, offset: u32) -> Option<(Vec<Signature>, u
     cursor.calls.iter().enumerate().rev().find_map(|(depth, call)| {
         let (name, position) = (call.name?, call.earlier.len());
         let mut found = match (cursor.part, depth) {
-            (Part::Directive, 0) => of_directive(name, call.earlier.first().and_then(Option::as_deref)),
-            (Part::Directive, _) => Vec::new(),
+            (StatementPart::Directive, 0) => of_directive(name, call.earlier.first().and_then(Option::as_deref)),
+            (StatementPart::Directive, _) => Vec::new(),
             _ => of_predicate(snapshot, Term::atom(name)),
         };
         found.sort_by_key(|signature| signature.parameters.len() <= position);

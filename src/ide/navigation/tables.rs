@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::cursor::{Call, Cursor};
+use super::cursor::{Cursor, OpenCall};
 use super::{Completion, CompletionKind};
 use crate::data::{Term, Value};
 use crate::formats::{FORMATS, Files, TABLE_OPTIONS};
@@ -18,11 +18,11 @@ const PREVIEW_CHARS: usize = 18;
 
 pub(super) fn completions(snapshot: &Snapshot, cursor: &Cursor) -> Vec<Completion> {
     match &cursor.calls[..] {
-        [Call { name: Some("import"), earlier, .. }] if earlier.is_empty() => FORMATS
+        [OpenCall { name: Some("import"), earlier, .. }] if earlier.is_empty() => FORMATS
             .iter()
             .map(|format| Completion::new(format.name, CompletionKind::Keyword, format.description))
             .collect(),
-        [_, Call { name: None, .. }] => {
+        [_, OpenCall { name: None, .. }] => {
             let option = |&(name, example, help): &(&str, &str, &str)| Completion {
                 help: help.into(),
                 frame: (example != name).then(|| ("", "($1)".into())),
@@ -30,7 +30,7 @@ pub(super) fn completions(snapshot: &Snapshot, cursor: &Cursor) -> Vec<Completio
             };
             TABLE_OPTIONS.iter().map(option).collect()
         }
-        [directive, _, Call { name: Some(option), earlier, .. }] => match (*option, earlier.len()) {
+        [directive, _, OpenCall { name: Some(option), earlier, .. }] => match (*option, earlier.len()) {
             ("references", 1) => snapshot
                 .problem()
                 .schemas()
@@ -43,7 +43,7 @@ pub(super) fn completions(snapshot: &Snapshot, cursor: &Cursor) -> Vec<Completio
     }
 }
 
-fn columns(snapshot: &Snapshot, directive: &Call) -> Option<Vec<Completion>> {
+fn columns(snapshot: &Snapshot, directive: &OpenCall) -> Option<Vec<Completion>> {
     let argument = |at: usize| parse_term(directive.earlier.get(at)?.as_ref()?).ok()?.to_term();
     let (first, problem) = (argument(0)?, snapshot.problem());
     let (Value::Atom(name) | Value::Str(name)) = argument(1)?.value() else { return None };

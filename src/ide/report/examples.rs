@@ -16,7 +16,7 @@ pub(super) const MAX_ALIKE: usize = 1000;
 
 /// In the order of listing: what needs attention comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Outcome {
+pub(super) enum ExampleResult {
     WronglyCovered,
     WrongClass,
     Missed,
@@ -25,7 +25,7 @@ pub(super) enum Outcome {
     Rejected,
 }
 
-impl Outcome {
+impl ExampleResult {
     pub fn name(self) -> &'static str {
         ["wrongly covered", "wrong class", "missed", "unknown", "covered", "rejected"][self as usize]
     }
@@ -34,7 +34,7 @@ impl Outcome {
 pub(super) struct Example {
     pub atom: String,
     pub label: Label,
-    pub outcome: Outcome,
+    pub outcome: ExampleResult,
     /// The numbers of the rules that cover it, from 1.
     pub rules: Vec<usize>,
     pub reason: String,
@@ -60,7 +60,7 @@ pub(super) fn list(subject: &Subject, figures: &Figures, interrupt: &Interrupt) 
         Side { figures, label: negative, rows: &examples.negatives, coverage: &figures.negatives },
     ] {
         let mut written = program.problem().rows(RowKind { pred, label: Some(side.label) }, 0);
-        let (mut chosen, mut counts) = (Vec::new(), [0; Outcome::Rejected as usize + 1]);
+        let (mut chosen, mut counts) = (Vec::new(), [0; ExampleResult::Rejected as usize + 1]);
         for (at, row) in side.rows.rows().enumerate() {
             let place = written.next().filter(|&(_, own)| own == row).map(|(place, _)| place);
             let count = &mut counts[side.outcome(at) as usize];
@@ -88,14 +88,14 @@ impl Side<'_> {
         decisions.classes[at].zip(decisions.rule(at))
     }
 
-    fn outcome(&self, at: usize) -> Outcome {
+    fn outcome(&self, at: usize) -> ExampleResult {
         match (self.coverage.theory.proved[at], self.label.is_positive()) {
-            _ if self.coverage.theory.unknown[at] => Outcome::Unknown,
-            (true, true) => Outcome::Covered,
-            (true, false) => Outcome::WronglyCovered,
-            (false, true) if self.decision(at).is_some() => Outcome::WrongClass,
-            (false, true) => Outcome::Missed,
-            (false, false) => Outcome::Rejected,
+            _ if self.coverage.theory.unknown[at] => ExampleResult::Unknown,
+            (true, true) => ExampleResult::Covered,
+            (true, false) => ExampleResult::WronglyCovered,
+            (false, true) if self.decision(at).is_some() => ExampleResult::WrongClass,
+            (false, true) => ExampleResult::Missed,
+            (false, false) => ExampleResult::Rejected,
         }
     }
 
@@ -116,14 +116,14 @@ impl Side<'_> {
     }
 }
 
-fn reason(program: &Program, pred: Pred, row: &[Term], outcome: Outcome, interrupt: &Interrupt) -> String {
+fn reason(program: &Program, pred: Pred, row: &[Term], outcome: ExampleResult, interrupt: &Interrupt) -> String {
     let found = match outcome {
         _ if interrupt.check().is_err() => String::new(),
-        Outcome::Unknown => "Its proof could not be finished.".into(),
-        Outcome::Covered | Outcome::WronglyCovered | Outcome::WrongClass => {
+        ExampleResult::Unknown => "Its proof could not be finished.".into(),
+        ExampleResult::Covered | ExampleResult::WronglyCovered | ExampleResult::WrongClass => {
             program.proof(pred, row, interrupt).ok().flatten().map(|proof| proof_text(&proof)).unwrap_or_default()
         }
-        Outcome::Missed | Outcome::Rejected => match program.why_not(pred, row, interrupt) {
+        ExampleResult::Missed | ExampleResult::Rejected => match program.why_not(pred, row, interrupt) {
             Some(first) => failure_steps(program.problem(), pred, &first).map(|(.., steps)| steps).join("\n"),
             None => "No rule's head matches it.".into(),
         },

@@ -5,13 +5,13 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use itertools::Itertools;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::examples::{Example, Outcome};
-use super::scores::{CLASS_HEADINGS, Matrix, Scores};
-use super::search::{Search, Step};
-use super::{Link, Report, RuleRow, Section};
+use super::examples::{Example, ExampleResult};
+use super::scores::{CLASS_HEADINGS, Matrix, ScorePanel};
+use super::search::{ShownSearch, ShownStep};
+use super::{Link, ReportPage, RuleRow, Section};
 use crate::syntax::plural;
 
-impl Report {
+impl ReportPage {
     pub fn html(&self) -> String {
         let content = html! {
             h1 { "Report on " (self.title) }
@@ -60,7 +60,7 @@ fn section(section: &Section) -> Markup {
     }
 }
 
-fn score(score: &Scores) -> Markup {
+fn score(score: &ScorePanel) -> Markup {
     let is_wide = score.matrix.as_ref().is_some_and(|matrix| matrix.headings.len() > 4);
     html! {
         .score.wide[is_wide] {
@@ -143,9 +143,9 @@ fn examples(section: &Section) -> Markup {
 
 fn example(example: &Example, is_open: bool) -> Markup {
     let tone = match example.outcome {
-        Outcome::WronglyCovered | Outcome::WrongClass | Outcome::Missed => "bad",
-        Outcome::Unknown => "unsure",
-        Outcome::Covered | Outcome::Rejected => "good",
+        ExampleResult::WronglyCovered | ExampleResult::WrongClass | ExampleResult::Missed => "bad",
+        ExampleResult::Unknown => "unsure",
+        ExampleResult::Covered | ExampleResult::Rejected => "good",
     };
     html! {
         tr data-outcome=(example.outcome.name()) {
@@ -158,7 +158,7 @@ fn example(example: &Example, is_open: bool) -> Markup {
     }
 }
 
-fn search(search: &Search) -> Markup {
+fn search(search: &ShownSearch) -> Markup {
     html! {
         @for note in &search.notes { p.faint { (sentence(note)) } }
         @for (at, path) in search.paths.iter().enumerate() {
@@ -170,7 +170,7 @@ fn search(search: &Search) -> Markup {
     }
 }
 
-fn step(step: &Step) -> Markup {
+fn step(step: &ShownStep) -> Markup {
     let best = step.candidates.iter().map(|candidate| candidate.gain).fold(f64::MIN_POSITIVE, f64::max);
     html! {
         .step {

@@ -21,10 +21,10 @@ use crate::problem::{Place, Problem};
 use crate::prove::{Interrupt, Interruption, Program};
 use crate::syntax::plural;
 use examples::Example;
-use scores::{Bar, Scores};
-use search::Search;
+use scores::{CoverageBar, ScorePanel};
+use search::ShownSearch;
 
-pub struct Report {
+pub struct ReportPage {
     /// The problem's file name.
     title: String,
     /// What is wrong with the problem as a whole.
@@ -63,34 +63,34 @@ struct Section {
     target: Pred,
     notes: Vec<String>,
     /// Training, and then held-out if there are such examples.
-    scores: Vec<Scores>,
+    scores: Vec<ScorePanel>,
     rules: Vec<RuleRow>,
     examples: Vec<Example>,
     /// How many there are, listed or not.
     example_count: usize,
-    search: Search,
+    search: ShownSearch,
 }
 
 struct RuleRow {
     text: String,
     /// `None` for a rule that was learned just now, and is in no file.
     link: Option<Link>,
-    bars: Vec<Bar>,
+    bars: Vec<CoverageBar>,
     /// Who wrote it, its precision, and what only it covers.
     remarks: String,
 }
 
-impl Report {
-    pub fn new(subject: &Subject, interrupt: &Interrupt) -> Result<Report, Interruption> {
-        Report::tracing_for(search::THOROUGH, subject, interrupt)
+impl ReportPage {
+    pub fn new(subject: &Subject, interrupt: &Interrupt) -> Result<ReportPage, Interruption> {
+        ReportPage::tracing_for(search::THOROUGH, subject, interrupt)
     }
 
     /// For a report that is made again after each edit, and so cannot wait long for its search trace.
-    pub fn quick(subject: &Subject, interrupt: &Interrupt) -> Result<Report, Interruption> {
-        Report::tracing_for(search::QUICK, subject, interrupt)
+    pub fn quick(subject: &Subject, interrupt: &Interrupt) -> Result<ReportPage, Interruption> {
+        ReportPage::tracing_for(search::QUICK, subject, interrupt)
     }
 
-    fn tracing_for(limit: Duration, subject: &Subject, interrupt: &Interrupt) -> Result<Report, Interruption> {
+    fn tracing_for(limit: Duration, subject: &Subject, interrupt: &Interrupt) -> Result<ReportPage, Interruption> {
         let searches = search::of_targets(subject.program, subject.targets, limit, interrupt);
         let counting = interrupt.for_counting(subject.program.problem().settings.time_limit);
         let mut sections = Vec::new();
@@ -98,7 +98,7 @@ impl Report {
             sections.push(Section::new(subject, target, search, &counting));
         }
         interrupt.check()?;
-        Ok(Report { title: subject.program.problem().sources[0].name(), warning: None, sections })
+        Ok(ReportPage { title: subject.program.problem().sources[0].name(), warning: None, sections })
     }
 }
 
@@ -109,7 +109,7 @@ impl Subject<'_> {
 }
 
 impl Section {
-    fn new(subject: &Subject, target: Pred, search: Search, interrupt: &Interrupt) -> Section {
+    fn new(subject: &Subject, target: Pred, search: ShownSearch, interrupt: &Interrupt) -> Section {
         let evaluations = evaluations(subject, target, interrupt).unwrap_or_default();
         let figures = evaluations.iter().map(|evaluation| &evaluation.figures).collect_vec();
         let mut examples = Vec::new();
@@ -122,7 +122,7 @@ impl Section {
         Section {
             target,
             notes: all_notes,
-            scores: evaluations.iter().map(Scores::new).collect(),
+            scores: evaluations.iter().map(ScorePanel::new).collect(),
             rules: rule_rows(subject, target, &figures),
             examples,
             example_count: figures.iter().map(|on| on.examples.positives.len() + on.examples.negatives.len()).sum(),
@@ -161,7 +161,7 @@ fn rule_rows(subject: &Subject, target: Pred, figures: &[&Figures]) -> Vec<RuleR
         rows.push(RuleRow {
             text: rule.text(),
             link: (rule.place != Place::default()).then(|| subject.link(problem, rule.place)),
-            bars: figures.iter().flat_map(|on| Bar::of_rule(on, at)).collect(),
+            bars: figures.iter().flat_map(|on| CoverageBar::of_rule(on, at)).collect(),
             remarks: format!("{author}, {}", worths.as_ref().map_or("not counted", |worths| &worths[at])),
         });
     }

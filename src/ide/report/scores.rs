@@ -7,7 +7,7 @@ use crate::ide::workbench::{decimal, percent};
 use crate::learn::Figures;
 
 /// A theory on one set of examples.
-pub(super) struct Scores {
+pub(super) struct ScorePanel {
     pub title: &'static str,
     /// `None` with too many classes to read one.
     pub matrix: Option<Matrix>,
@@ -26,7 +26,7 @@ pub(super) struct Matrix {
 }
 
 /// How many of some examples a rule covers.
-pub(super) struct Bar {
+pub(super) struct CoverageBar {
     pub part: usize,
     pub whole: usize,
     pub is_good: bool,
@@ -34,8 +34,8 @@ pub(super) struct Bar {
     pub words: String,
 }
 
-impl Scores {
-    pub fn new(Evaluation { figures, score, .. }: &Evaluation) -> Scores {
+impl ScorePanel {
+    pub fn new(Evaluation { figures, score, .. }: &Evaluation) -> ScorePanel {
         let metrics = vec![
             ("Accuracy", percent(score.accuracy())),
             ("Precision", percent(score.precision())),
@@ -54,7 +54,7 @@ impl Scores {
             classes.push((class.to_string(), cells));
         }
         let title = if figures.examples.is_held_out { "Held-out" } else { "Training" };
-        Scores { title, matrix, classes, metrics }
+        ScorePanel { title, matrix, classes, metrics }
     }
 }
 
@@ -78,16 +78,21 @@ impl Matrix {
     }
 }
 
-impl Bar {
+impl CoverageBar {
     /// One for each side that has examples.
-    pub fn of_rule(figures: &Figures, rule: usize) -> Vec<Bar> {
+    pub fn of_rule(figures: &Figures, rule: usize) -> Vec<CoverageBar> {
         let prefix = if figures.examples.is_held_out { "held-out " } else { "" };
         let nouns = if figures.examples.has_classes() { ["right", "wrong"] } else { ["positive", "negative"] };
         let mut bars = Vec::new();
         for (side, (coverage, rows)) in figures.sides().into_iter().enumerate() {
             if !rows.is_empty() {
                 let words = format!("{prefix}{}", nouns[side]);
-                bars.push(Bar { part: coverage.rules[rule].count(), whole: rows.len(), is_good: side == 0, words });
+                bars.push(CoverageBar {
+                    part: coverage.rules[rule].count(),
+                    whole: rows.len(),
+                    is_good: side == 0,
+                    words,
+                });
             }
         }
         bars

@@ -12,7 +12,7 @@ pub(super) const THOROUGH: Duration = Duration::from_secs(10);
 pub(super) const QUICK: Duration = Duration::from_secs(1);
 const MAX_PATHS: usize = 100;
 
-pub(super) struct Search {
+pub(super) struct ShownSearch {
     /// What this run found, and what it had to say.
     pub notes: Vec<String>,
     pub paths: Vec<Path>,
@@ -21,28 +21,33 @@ pub(super) struct Search {
 /// The steps from a bare head to one rule.
 pub(super) struct Path {
     pub rule: String,
-    pub steps: Vec<Step>,
+    pub steps: Vec<ShownStep>,
 }
 
-pub(super) struct Step {
+pub(super) struct ShownStep {
     pub rule: String,
     pub counts: Counts,
-    pub candidates: Vec<Candidate>,
+    pub candidates: Vec<ShownChoice>,
 }
 
-pub(super) struct Candidate {
+pub(super) struct ShownChoice {
     pub goals: String,
     pub gain: f64,
     pub counts: Counts,
     pub is_chosen: bool,
 }
 
-pub(super) fn of_targets(program: &Program, targets: &[Pred], limit: Duration, interrupt: &Interrupt) -> Vec<Search> {
+pub(super) fn of_targets(
+    program: &Program,
+    targets: &[Pred],
+    limit: Duration,
+    interrupt: &Interrupt,
+) -> Vec<ShownSearch> {
     let run = Run { interrupt: interrupt.within(limit), trace: true, ..Run::default() };
     learn::learn(program, targets, &run).iter().map(|theory| search(program, theory, limit)).collect()
 }
 
-fn search(program: &Program, theory: &Theory, limit: Duration) -> Search {
+fn search(program: &Program, theory: &Theory, limit: Duration) -> ShownSearch {
     let paths = theory.trace.chunk_by(|step, next| next.clause.body.len() > step.clause.body.len()).collect_vec();
     let is_in_file =
         theory.rules.iter().map(|rule| &rule.clause).counts() == program.clauses(theory.target).into_iter().counts();
@@ -65,7 +70,7 @@ fn search(program: &Program, theory: &Theory, limit: Duration) -> Search {
     if paths.len() > MAX_PATHS {
         notes.push(format!("These are the first {MAX_PATHS} of {} searches.", paths.len()));
     }
-    Search { notes, paths: paths.into_iter().take(MAX_PATHS).map(path).collect() }
+    ShownSearch { notes, paths: paths.into_iter().take(MAX_PATHS).map(path).collect() }
 }
 
 fn path(steps: &[learn::Step]) -> Path {
@@ -74,8 +79,8 @@ fn path(steps: &[learn::Step]) -> Path {
     Path { rule: rule_so_far(last, added), steps: steps.iter().map(step).collect() }
 }
 
-fn step(step: &learn::Step) -> Step {
-    let candidates = step.suggestions.iter().enumerate().map(|(at, candidate)| Candidate {
+fn step(step: &learn::Step) -> ShownStep {
+    let candidates = step.suggestions.iter().enumerate().map(|(at, candidate)| ShownChoice {
         goals: candidate.goals.iter().join(", "),
         gain: candidate.gain,
         counts: candidate.counts,
@@ -83,7 +88,7 @@ fn step(step: &learn::Step) -> Step {
     });
     // Thresholds that differ may be printed alike.
     let candidates = candidates.unique_by(|candidate| (candidate.goals.clone(), candidate.is_chosen));
-    Step { rule: rule_so_far(step, &[]), counts: step.counts, candidates: candidates.collect() }
+    ShownStep { rule: rule_so_far(step, &[]), counts: step.counts, candidates: candidates.collect() }
 }
 
 /// Every variable has its letter, even one that occurs once so far, since a candidate may use it.

@@ -11,12 +11,12 @@ neg(daughter(tom, ann)). neg(daughter(eve, ann)). neg(daughter(ian, tom)).
 test_pos(daughter(zoe, ian)).
 daughter(Child, _) :- female(Child).";
 
-fn report(text: &str) -> Report {
+fn report(text: &str) -> ReportPage {
     let program = &Program::from_text(text);
     let locate = |place: Place| Some(Location { uri: "a:\"b".into(), line: 0, character: place.span.start });
     let targets = &program.problem().targets;
     let subject = Subject { program, held_out: program, targets, timed_out: &[], locate: &locate };
-    Report::new(&subject, &Interrupt::default()).unwrap()
+    ReportPage::new(&subject, &Interrupt::default()).unwrap()
 }
 
 #[test]

@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::scores::{Bar, CLASS_HEADINGS, Matrix, Scores};
-use super::search::Search;
-use super::{Link, Location, Report, RuleRow, Section};
+use super::scores::{CLASS_HEADINGS, CoverageBar, Matrix, ScorePanel};
+use super::search::ShownSearch;
+use super::{Link, Location, ReportPage, RuleRow, Section};
 use crate::ide::workbench::brief;
 
 const BAR_WIDTH: usize = 20;
@@ -15,7 +15,7 @@ struct Lines<'a> {
     links: Vec<(usize, &'a Location)>,
 }
 
-impl Report {
+impl ReportPage {
     /// The text, and the lines that lead to a source, counted from zero.
     pub fn text(&self) -> (String, Vec<(usize, &Location)>) {
         let mut out = Lines::default();
@@ -66,7 +66,7 @@ impl<'a> Lines<'a> {
         }
     }
 
-    fn score(&mut self, score: &Scores) {
+    fn score(&mut self, score: &ScorePanel) {
         self.heading(format!("## {}", score.title));
         if let Some(Matrix { headings, rows }) = &score.matrix {
             let as_text =
@@ -94,7 +94,7 @@ impl<'a> Lines<'a> {
 
     fn rule(&mut self, number: usize, rule: &'a RuleRow) {
         self.push(1, format!("{number}. {}", rule.text), rule.link.as_ref());
-        for &Bar { part, whole, ref words, .. } in &rule.bars {
+        for &CoverageBar { part, whole, ref words, .. } in &rule.bars {
             let filled = (part * BAR_WIDTH).div_ceil(whole).min(BAR_WIDTH - usize::from(part < whole));
             let bar = "█".repeat(filled) + &"░".repeat(BAR_WIDTH - filled);
             self.push(3, format!("{bar} {part}/{whole} {words}"), rule.link.as_ref());
@@ -102,7 +102,7 @@ impl<'a> Lines<'a> {
         self.push(3, &rule.remarks, rule.link.as_ref());
     }
 
-    fn search(&mut self, search: &Search) {
+    fn search(&mut self, search: &ShownSearch) {
         self.heading("## Search trace".into());
         search.notes.iter().for_each(|note| self.push(1, note, None));
         for step in search.paths.iter().flat_map(|path| &path.steps) {

@@ -17,11 +17,11 @@ const TARGETS_OFFERED: usize = 8;
 
 pub struct Action {
     pub title: String,
-    pub kind: Kind,
+    pub kind: ActionKind,
     pub effect: Effect,
 }
 
-pub enum Kind {
+pub enum ActionKind {
     Fix { of: Diagnostic, is_likeliest: bool },
     Rewrite,
     Other,
@@ -44,46 +44,55 @@ pub fn actions(snapshot: &Snapshot, range: Span, running: &[Running]) -> Vec<Act
     for &target in &targets {
         let (title, command) = learn_or_cancel(target, running);
         if matches!(command, Command::Cancel(_)) {
-            actions.push(run(Kind::Other, &title, command));
+            actions.push(run(ActionKind::Other, &title, command));
         }
         let (title, command) = learn_or_cancel(target, &[]);
-        actions.push(run(Kind::Other, &title, command));
+        actions.push(run(ActionKind::Other, &title, command));
     }
     if targets.len() > 1 {
-        actions.push(run(Kind::Other, "Learn rules for every target", Command::Learn(None)));
+        actions.push(run(ActionKind::Other, "Learn rules for every target", Command::Learn(None)));
     }
 
     if let Some(found) = rule_at(snapshot, at) {
-        actions.push(run(Kind::Rewrite, "Specialise this rule until it covers no negative", Command::Specialise(at)));
+        actions.push(run(
+            ActionKind::Rewrite,
+            "Specialise this rule until it covers no negative",
+            Command::Specialise(at),
+        ));
         if !found.rule.clause.body.is_empty() {
             actions.push(run(
-                Kind::Rewrite,
+                ActionKind::Rewrite,
                 "Generalise this rule: drop its least useful literal",
                 Command::Generalise(at),
             ));
         }
         if let Some((title, edits)) = keep(snapshot, found.rule) {
-            actions.push(Action { title: title.into(), kind: Kind::Rewrite, effect: Effect::Edit(edits) });
+            actions.push(Action { title: title.into(), kind: ActionKind::Rewrite, effect: Effect::Edit(edits) });
         }
         if !found.rule.learned {
-            actions.push(run(Kind::Other, "Explain why the learner does not choose this rule", Command::Explain(at)));
+            actions.push(run(
+                ActionKind::Other,
+                "Explain why the learner does not choose this rule",
+                Command::Explain(at),
+            ));
         }
     }
     if let Some((target, rule)) = subject {
         let has_classes = !problem.class_places(target, &snapshot.program().clauses(target)).is_empty();
         let whose = if rule.is_some() { "this rule's" } else { "the theory's" };
         let list = |listing: Listing| {
-            run(Kind::Other, &format!("List {whose} {}", listing.title(has_classes)), Command::List(at, listing))
+            run(ActionKind::Other, &format!("List {whose} {}", listing.title(has_classes)), Command::List(at, listing))
         };
         actions.extend(Listing::ALL.map(list));
     }
     if !targets.is_empty() && (problem.head_modes.is_empty() || problem.body_modes.is_empty()) {
-        actions.push(run(Kind::Rewrite, "Write the modes that the data suggests", Command::WriteModes));
+        actions.push(run(ActionKind::Rewrite, "Write the modes that the data suggests", Command::WriteModes));
     }
     let with_rules = targets.iter().filter(|&&target| !problem.rules(target).is_empty());
-    actions
-        .extend(with_rules.map(|&target| run(Kind::Other, &format!("Evaluate {target}"), Command::Evaluate(target))));
-    actions.extend(problem.theory().next().map(|_| run(Kind::Other, "Show the report", Command::Report)));
+    actions.extend(
+        with_rules.map(|&target| run(ActionKind::Other, &format!("Evaluate {target}"), Command::Evaluate(target))),
+    );
+    actions.extend(problem.theory().next().map(|_| run(ActionKind::Other, "Show the report", Command::Report)));
     actions
 }
 
@@ -93,7 +102,7 @@ fn fixes(snapshot: &Snapshot, range: Span) -> Vec<Action> {
     let of_one = |found: Diagnostic| {
         found.fixes.clone().into_iter().enumerate().map(move |(rank, fix)| Action {
             title: fix.title,
-            kind: Kind::Fix { of: found.clone(), is_likeliest: rank == 0 },
+            kind: ActionKind::Fix { of: found.clone(), is_likeliest: rank == 0 },
             effect: Effect::Edit(fix.edits),
         })
     };

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Reply;
 use super::figures::{NOT_COUNTED, counted};
-use super::theory_rule::{TheoryRule, goal_text, rule_at};
+use super::theory_rule::{RuleInFile, goal_text, rule_at};
 use crate::check::why_breached;
 use crate::data::Clause;
 use crate::ide::{Snapshot, Tally};
@@ -27,7 +27,7 @@ pub fn explain(snapshot: &Snapshot, offset: u32) -> Option<Reply> {
     Some(Reply::saying(message))
 }
 
-fn breach(snapshot: &Snapshot, TheoryRule { rule, .. }: TheoryRule) -> Option<String> {
+fn breach(snapshot: &Snapshot, RuleInFile { rule, .. }: RuleInFile) -> Option<String> {
     let bias = snapshot.bias()?;
     let breach = conform(&rule.clause, &bias.heads, &bias.body).err()?;
     let goal = goal_text(rule, breach.goal.map_or(&rule.clause.head, |at| &rule.clause.body[at]));
@@ -62,7 +62,7 @@ fn limit(problem: &Problem, clause: &Clause, Counts { positives, negatives }: Co
     reasons.into_iter().find(|(applies, _)| *applies).map(|(_, why)| why)
 }
 
-fn compare(snapshot: &Snapshot, tally: &Tally, found: TheoryRule, counts: Counts) -> Option<String> {
+fn compare(snapshot: &Snapshot, tally: &Tally, found: RuleInFile, counts: Counts) -> Option<String> {
     let (theory, own) = (learn_afresh(snapshot, found)?, &found.rule.clause);
     let clauses = theory.clauses();
     if clauses.iter().any(|clause| clause.subsumes(own) && own.subsumes(clause)) {
@@ -95,7 +95,7 @@ fn compare(snapshot: &Snapshot, tally: &Tally, found: TheoryRule, counts: Counts
     })
 }
 
-fn learn_afresh(snapshot: &Snapshot, found: TheoryRule) -> Option<Theory> {
+fn learn_afresh(snapshot: &Snapshot, found: RuleInFile) -> Option<Theory> {
     let mut problem = Problem::clone(snapshot.problem());
     problem.predicate_mut(found.target).rules.clear();
     let program = Program::new(Arc::new(problem), Some(snapshot.program()));

@@ -1,7 +1,7 @@
 //! The examples that are left after each literal of a rule.
 
 use super::figures::{brief, counted};
-use super::theory_rule::{TheoryRule, theory_rules};
+use super::theory_rule::{RuleInFile, theory_rules};
 use crate::ide::Snapshot;
 use crate::prove::Interrupt;
 use crate::syntax::Span;
@@ -27,7 +27,7 @@ pub fn hints(snapshot: &Snapshot, range: Span) -> Vec<Hint> {
 
 fn of_rule(
     snapshot: &Snapshot,
-    TheoryRule { target, position, rule }: TheoryRule,
+    RuleInFile { target, position, rule }: RuleInFile,
     interrupt: &Interrupt,
 ) -> Option<Vec<Hint>> {
     let tally = snapshot.tally(target)?;

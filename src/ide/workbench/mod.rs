@@ -17,7 +17,7 @@ mod theory_hover;
 mod theory_rule;
 mod why;
 
-pub use actions::{Action, Effect, Kind, actions};
+pub use actions::{Action, ActionKind, Effect, actions};
 pub use explain::explain;
 pub(super) use figures::{NOT_COUNTED, brief, decimal, percent};
 pub(super) use gain::next_literals;
@@ -27,7 +27,7 @@ pub use lenses::{Lens, lenses};
 pub use listing::{Listing, listed};
 pub use modes::write_modes;
 pub use refine::{generalise, specialise};
-pub use run::{NotRun, Outcome, Reasons, chosen, evaluate, learn};
+pub use run::{FinishedRun, NotRun, Reasons, chosen, evaluate, learn};
 pub(super) use why::{failure_steps, proof_text};
 
 use crate::data::Pred;

@@ -5,12 +5,12 @@ use rustc_hash::FxHashMap;
 
 use super::Reply;
 use super::figures::covers;
-use super::theory_rule::{TheoryRule, fresh_names, goal_text, rule_at};
+use super::theory_rule::{RuleInFile, fresh_names, goal_text, rule_at};
 use crate::check::edits::remove_goal;
 use crate::data::{Clause, Pattern, Term};
 use crate::ide::{Snapshot, Tally};
 use crate::learn::{self, Counts, Figures};
-use crate::problem::{Fault, Place, Rule, assignment, conform};
+use crate::problem::{ModeFault, Place, Rule, assignment, conform};
 use crate::prove::{Interrupt, cuts};
 use crate::syntax::{Span, Token, tokens, with_names};
 
@@ -38,7 +38,7 @@ pub fn generalise(snapshot: &Snapshot, offset: u32) -> Option<Reply> {
     let (tally, bias, clause) = (snapshot.tally(found.target)?, snapshot.bias()?, &found.rule.clause);
     let is_unbound = |clause: &Clause| {
         conform(clause, &bias.heads, &bias.body)
-            .is_err_and(|breach| matches!(breach.fault, Fault::Unbound { .. } | Fault::Unconnected))
+            .is_err_and(|breach| matches!(breach.fault, ModeFault::Unbound { .. } | ModeFault::Unconnected))
     };
     let mut choices = Vec::new();
     for position in 0..condition_length(clause) {
@@ -83,7 +83,7 @@ fn with_more_conditions(snapshot: &Snapshot, clause: &Clause, interrupt: &Interr
 }
 
 /// What `clause` would cover in the rule's place. The inner `None` says that some example is unknown.
-fn counts_with(snapshot: &Snapshot, tally: &Tally, found: TheoryRule, clause: &Clause) -> Option<Option<Counts>> {
+fn counts_with(snapshot: &Snapshot, tally: &Tally, found: RuleInFile, clause: &Clause) -> Option<Option<Counts>> {
     let mut theory = snapshot.program().clauses(found.target).into_iter().cloned().collect_vec();
     theory[found.position] = clause.clone();
     let program = snapshot.program().with_theory(found.target, &theory);

@@ -16,7 +16,7 @@ use crate::problem::{Fingerprint, Problem};
 use crate::syntax::Severity;
 
 /// A finished run.
-pub struct Outcome {
+pub struct FinishedRun {
     root: PathBuf,
     data: Fingerprint,
     theories: Vec<Theory>,
@@ -24,7 +24,7 @@ pub struct Outcome {
 
 /// The last run of each target of each problem.
 #[derive(Clone, Default)]
-pub struct Reasons(Vec<(Arc<Outcome>, usize)>);
+pub struct Reasons(Vec<(Arc<FinishedRun>, usize)>);
 
 /// Why a problem cannot be learned, evaluated or reported on.
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -48,11 +48,11 @@ pub enum NotRun {
 }
 
 /// Without a target, learns every one.
-pub fn learn(snapshot: &Snapshot, target: Option<Pred>, run: &Run) -> Result<Outcome, NotRun> {
+pub fn learn(snapshot: &Snapshot, target: Option<Pred>, run: &Run) -> Result<FinishedRun, NotRun> {
     let problem = snapshot.problem();
     let targets = chosen(snapshot, target).map_err(NotRun::Learning)?;
     let theories = learn::learn(snapshot.program(), &targets, run);
-    Ok(Outcome { root: problem.sources[0].path.clone(), data: problem.data_fingerprint(), theories })
+    Ok(FinishedRun { root: problem.sources[0].path.clone(), data: problem.data_fingerprint(), theories })
 }
 
 /// The theory's scores on its training examples, and on any that are held out.
@@ -88,7 +88,7 @@ pub fn chosen(snapshot: &Snapshot, target: Option<Pred>) -> Result<Vec<Pred>, No
     }
 }
 
-impl Outcome {
+impl FinishedRun {
     /// A run that was stopped before it found anything better leaves the block as it is.
     fn written(&self) -> impl Iterator<Item = &Theory> {
         let has_found = |theory: &Theory| theory.rules.iter().any(|rule| rule.learned);
@@ -129,7 +129,7 @@ impl Outcome {
 }
 
 impl Reasons {
-    pub(in crate::ide) fn add(&mut self, outcome: &Arc<Outcome>) {
+    pub(in crate::ide) fn add(&mut self, outcome: &Arc<FinishedRun>) {
         let is_learned = |target| outcome.theories.iter().any(|theory| theory.target == target);
         self.0.retain(|(old, at)| old.root != outcome.root || !is_learned(old.theories[*at].target));
         self.0.extend((0..outcome.theories.len()).map(|at| (outcome.clone(), at)));

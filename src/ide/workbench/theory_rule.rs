@@ -6,7 +6,7 @@ use crate::problem::{Block, Rule};
 use crate::syntax::with_names;
 
 #[derive(Clone, Copy)]
-pub(super) struct TheoryRule<'a> {
+pub(super) struct RuleInFile<'a> {
     pub target: Pred,
     /// Among the target's rules.
     pub position: usize,
@@ -14,15 +14,15 @@ pub(super) struct TheoryRule<'a> {
 }
 
 /// Those in the snapshot's own file.
-pub(super) fn theory_rules(snapshot: &Snapshot) -> impl Iterator<Item = TheoryRule<'_>> {
+pub(super) fn theory_rules(snapshot: &Snapshot) -> impl Iterator<Item = RuleInFile<'_>> {
     let problem = snapshot.problem();
     let all = problem.targets.iter().flat_map(|&target| {
-        problem.rules(target).iter().enumerate().map(move |(position, rule)| TheoryRule { target, position, rule })
+        problem.rules(target).iter().enumerate().map(move |(position, rule)| RuleInFile { target, position, rule })
     });
     all.filter(|found| found.rule.place.file == snapshot.file)
 }
 
-pub(super) fn rule_at(snapshot: &Snapshot, offset: u32) -> Option<TheoryRule<'_>> {
+pub(super) fn rule_at(snapshot: &Snapshot, offset: u32) -> Option<RuleInFile<'_>> {
     let statement = snapshot.document().statement_at(offset)?;
     theory_rules(snapshot).find(|found| found.rule.place.span == statement.span)
 }

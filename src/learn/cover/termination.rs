@@ -11,7 +11,7 @@ use crate::data::{Goal, OrderedSet, Pattern, Term};
 use crate::learn::conditions::{Arg, Literal};
 use crate::learn::language::Language;
 use crate::learn::tuning::MAX_GRAPHS;
-use crate::problem::Search;
+use crate::problem::SearchMethod;
 
 /// One bit for each order.
 pub type Orders = u64;
@@ -48,7 +48,7 @@ impl Termination {
                 if let Pattern::Var(var) = arg { heights_of(language, language.head[*var].ty) } else { Vec::new() };
             // Quinlan's FOIL has one order for each type, so it never counts numbers upwards.
             heights.retain(|heights| {
-                language.task.settings().search != Search::Classic || !falls_as_numbers_rise(heights)
+                language.task.settings().search != SearchMethod::Classic || !falls_as_numbers_rise(heights)
             });
             termination.orders.extend((0..=heights.len()).map(|size| (termination.inputs.len(), size)));
             termination.inputs.push(Input { place, heights });

@@ -14,7 +14,7 @@ use super::cover::{CoverCache, Engine};
 use super::task::Case;
 use super::tuning::TOTAL_WORK;
 use crate::data::Clause;
-use crate::problem::Search;
+use crate::problem::SearchMethod;
 
 trait Strategy {
     /// About how much work its next step takes. `None` if that is unlikely to beat the best theory so far.
@@ -54,7 +54,7 @@ pub(super) struct Brief<'a> {
 
 /// Runs the strategies until none expects to do better. Returns the contest, and why its winner is imperfect if it is.
 pub(super) fn search<'a>(engine: &'a Engine<'a>, case: Case, brief: Brief<'a>) -> (Contest<'a>, Vec<Note>) {
-    let is_classic = engine.settings.search == Search::Classic;
+    let is_classic = engine.settings.search == SearchMethod::Classic;
     let directions = if is_classic { Vec::new() } else { programs::directions(engine, &case) };
     let mut contest = Contest::new(engine, case, directions.first().cloned(), brief);
     let readings: Vec<_> = directions.into_iter().map(|direction| programs::Reading::new(engine, direction)).collect();

@@ -3,7 +3,7 @@
 use tower_lsp::lsp_types::*;
 
 use crate::ide::Snapshot;
-use crate::ide::navigation::{self, Fold, Role};
+use crate::ide::navigation::{self, FoldingRegion, Role};
 use crate::lsp::request::Context;
 use crate::problem::Place;
 
@@ -38,7 +38,7 @@ pub fn links(cx: &Context) -> Vec<DocumentLink> {
 
 pub fn folds(cx: &Context) -> Vec<FoldingRange> {
     let editor = cx.editor();
-    let convert = |Fold { first_line, last_line, is_comment }| {
+    let convert = |FoldingRegion { first_line, last_line, is_comment }| {
         let kind = if is_comment { FoldingRangeKind::Comment } else { FoldingRangeKind::Region };
         FoldingRange {
             start_line: first_line as u32,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use tower_lsp::lsp_types::*;
 
-use crate::ide::navigation::{self, Entry, EntryKind};
+use crate::ide::navigation::{self, EntryKind, OutlineItem};
 use crate::lsp::documents::Documents;
 use crate::lsp::request::Context;
 use crate::prove::Interrupt;
@@ -36,7 +36,7 @@ pub fn in_workspace(documents: &Arc<Documents>, query: &str, interrupt: &Interru
     found
 }
 
-fn tree(cx: &Context, Entry { name, detail, kind, place, children }: Entry) -> DocumentSymbol {
+fn tree(cx: &Context, OutlineItem { name, detail, kind, place, children }: OutlineItem) -> DocumentSymbol {
     let range = cx.range_at(place);
     DocumentSymbol {
         name,
@@ -50,7 +50,11 @@ fn tree(cx: &Context, Entry { name, detail, kind, place, children }: Entry) -> D
     }
 }
 
-fn flat(cx: &Context, kinds: &str, Entry { name, detail, kind, place, .. }: Entry) -> Option<SymbolInformation> {
+fn flat(
+    cx: &Context,
+    kinds: &str,
+    OutlineItem { name, detail, kind, place, .. }: OutlineItem,
+) -> Option<SymbolInformation> {
     let (kind, location) = (symbol_kind(cx, kinds, kind), cx.location(place)?);
     Some(SymbolInformation { name, kind, location, container_name: Some(detail), tags: None, deprecated: None })
 }

@@ -30,7 +30,8 @@ impl Program {
     }
 
     fn lists(&self, clause: &Clause, unlistable: &OrderedSet<Pred>) -> bool {
-        let mut walk = Walk { program: self, unlistable, occurrences: clause.occurrences(), makes_terms: false };
+        let mut walk =
+            FinitenessWalk { program: self, unlistable, occurrences: clause.occurrences(), makes_terms: false };
         let mut bound = Bound(vec![false; clause.var_count]);
         let is_sound = clause.body.iter().all(|goal| !cuts(goal) && walk.goal(goal, &mut bound))
             && clause.head.args.iter().all(|arg| bound.has(arg));
@@ -42,14 +43,14 @@ impl Program {
     }
 }
 
-struct Walk<'a> {
+struct FinitenessWalk<'a> {
     program: &'a Program,
     unlistable: &'a OrderedSet<Pred>,
     occurrences: Vec<usize>,
     makes_terms: bool,
 }
 
-impl Walk<'_> {
+impl FinitenessWalk<'_> {
     /// Whether the goal's answers do not depend on which of the head's arguments are given.
     fn goal(&mut self, goal: &Goal, bound: &mut Bound) -> bool {
         if self.is_closed(&goal.args, bound) {

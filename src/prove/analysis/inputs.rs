@@ -24,16 +24,16 @@ pub struct UnboundInput {
 impl Program {
     /// Why `pred` cannot be called with only these arguments bound. In doubt, it can.
     pub fn unbound_input(&self, pred: Pred, given: &[bool]) -> Option<UnboundInput> {
-        Walk { program: self, seen: FxHashSet::default() }.call(pred, given, 0)
+        InputWalk { program: self, seen: FxHashSet::default() }.call(pred, given, 0)
     }
 }
 
-struct Walk<'a> {
+struct InputWalk<'a> {
     program: &'a Program,
     seen: FxHashSet<(Pred, Vec<bool>)>,
 }
 
-impl Walk<'_> {
+impl InputWalk<'_> {
     fn call(&mut self, pred: Pred, given: &[bool], depth: usize) -> Option<UnboundInput> {
         if !self.program.defines(pred) {
             let missing = |mode: &str| mode.chars().zip(given).position(|(sign, &given)| sign == '+' && !given);

@@ -6,8 +6,8 @@ use smallvec::SmallVec;
 
 use super::Natives;
 use crate::data::{Term, Value};
-use crate::prove::heap::{Args, Cell, Heap, View};
-use crate::prove::stuck::{Fault, Halt, Run};
+use crate::prove::heap::{Args, Cell, Heap, TermView};
+use crate::prove::stuck::{Fault, Halt, MachineResult};
 use Number::{Float, Int};
 
 pub(super) const NATIVES: Natives = &[
@@ -66,11 +66,11 @@ pub fn compare_numbers(left: Term, right: Term) -> Option<Ordering> {
     number(left)?.compare(number(right)?)
 }
 
-fn compare(heap: &mut Heap, args: Args) -> Run<Option<Ordering>> {
+fn compare(heap: &mut Heap, args: Args) -> MachineResult<Option<Ordering>> {
     Ok(evaluate(heap, args.get(0))?.compare(evaluate(heap, args.get(1))?))
 }
 
-fn successor(heap: &mut Heap, args: Args) -> Run {
+fn successor(heap: &mut Heap, args: Args) -> MachineResult {
     let natural = |position| match heap.integer(args.get(position)) {
         Err(Halt::Unbound) => Ok(None),
         Ok(..0) => Err(Fault::OutOfRange.into()),
@@ -84,38 +84,38 @@ fn successor(heap: &mut Heap, args: Args) -> Run {
 }
 
 #[inline]
-fn evaluate(heap: &mut Heap, expression: Cell) -> Run<Number> {
+fn evaluate(heap: &mut Heap, expression: Cell) -> MachineResult<Number> {
     match heap.view(expression) {
-        View::Atomic(Value::Int(value)) => Ok(Int(value)),
-        View::Atomic(Value::Float(value)) => Ok(Float(value)),
+        TermView::Atomic(Value::Int(value)) => Ok(Int(value)),
+        TermView::Atomic(Value::Float(value)) => Ok(Float(value)),
         _ => evaluate_tree(heap, expression),
     }
 }
 
-fn evaluate_tree(heap: &mut Heap, mut next: Cell) -> Run<Number> {
+fn evaluate_tree(heap: &mut Heap, mut next: Cell) -> MachineResult<Number> {
     // Each open function, with its first argument's value once that is known.
     let mut open = SmallVec::<[(Term, Args, Option<Number>); 4]>::new();
     loop {
         let mut value = match heap.view(next) {
-            View::Var(_) => return Err(Halt::Unbound),
-            View::Atomic(Value::Int(value)) => Int(value),
-            View::Atomic(Value::Float(value)) => Float(value),
-            View::Atomic(Value::Atom(name)) => constant(name)?,
-            View::Atomic(Value::Str(text)) => character(text)?,
-            View::Compound(Term::CONS, _) => match heap.items(next)?[..] {
+            TermView::Var(_) => return Err(Halt::Unbound),
+            TermView::Atomic(Value::Int(value)) => Int(value),
+            TermView::Atomic(Value::Float(value)) => Float(value),
+            TermView::Atomic(Value::Atom(name)) => constant(name)?,
+            TermView::Atomic(Value::Str(text)) => character(text)?,
+            TermView::Compound(Term::CONS, _) => match heap.items(next)?[..] {
                 [item] => match heap.view(item) {
-                    View::Atomic(Value::Atom(text)) => character(text)?,
+                    TermView::Atomic(Value::Atom(text)) => character(text)?,
                     _ => Int(heap.integer(item)?),
                 },
                 _ => return Err(Fault::NotANumber.into()),
             },
-            View::Compound(name, args) if args.len() <= 2 => {
+            TermView::Compound(name, args) if args.len() <= 2 => {
                 heap.budget.spend(1)?;
                 open.push((name, args, None));
                 next = args.get(0);
                 continue;
             }
-            View::Compound(name, _) => return Err(unknown_function(name.as_atom().unwrap_or_default()).into()),
+            TermView::Compound(name, _) => return Err(unknown_function(name.as_atom().unwrap_or_default()).into()),
             _ => return Err(Fault::NotANumber.into()),
         };
         loop {

@@ -14,11 +14,11 @@ pub use arithmetic::compare_numbers;
 use super::compile::Callee;
 use super::heap::{Args, Heap};
 use super::library;
-use super::stuck::Run;
+use super::stuck::MachineResult;
 use crate::data::Pred;
 
 /// Succeeds at most once.
-pub(super) type Native = fn(&mut Heap, Args) -> Run;
+pub(super) type Native = fn(&mut Heap, Args) -> MachineResult;
 
 /// A name, an arity, modes and the code.
 type Natives = &'static [(&'static str, usize, &'static str, Native)];

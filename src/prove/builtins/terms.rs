@@ -7,8 +7,8 @@ use smallvec::SmallVec;
 
 use super::Natives;
 use crate::data::{Term, Value};
-use crate::prove::heap::{Args, Cell, Heap, View};
-use crate::prove::stuck::{Fault, Halt, Run};
+use crate::prove::heap::{Args, Cell, Heap, TermView};
+use crate::prove::stuck::{Fault, Halt, MachineResult};
 
 macro_rules! is {
     ($($view:tt)*) => {
@@ -18,16 +18,18 @@ macro_rules! is {
 
 pub(super) const NATIVES: Natives = &[
     ("=", 2, "@? ?@", |heap, args| heap.unify(args.get(0), args.get(1))),
-    ("var", 1, "@", is!(View::Var(_))),
-    ("nonvar", 1, "@", is!(View::Atomic(_) | View::Compound(..))),
+    ("var", 1, "@", is!(TermView::Var(_))),
+    ("nonvar", 1, "@", is!(TermView::Atomic(_) | TermView::Compound(..))),
     ("atom", 1, "@", is_atom),
-    ("string", 1, "@", is!(View::Atomic(Value::Str(_)))),
-    ("integer", 1, "@", is!(View::Atomic(Value::Int(_)))),
-    ("float", 1, "@", is!(View::Atomic(Value::Float(_)))),
-    ("number", 1, "@", is!(View::Atomic(Value::Int(_) | Value::Float(_)))),
-    ("atomic", 1, "@", is!(View::Atomic(_))),
-    ("compound", 1, "@", is!(View::Compound(..))),
-    ("callable", 1, "@", |heap, args| Ok(is_atom(heap, args)? || matches!(heap.view(args.get(0)), View::Compound(..)))),
+    ("string", 1, "@", is!(TermView::Atomic(Value::Str(_)))),
+    ("integer", 1, "@", is!(TermView::Atomic(Value::Int(_)))),
+    ("float", 1, "@", is!(TermView::Atomic(Value::Float(_)))),
+    ("number", 1, "@", is!(TermView::Atomic(Value::Int(_) | Value::Float(_)))),
+    ("atomic", 1, "@", is!(TermView::Atomic(_))),
+    ("compound", 1, "@", is!(TermView::Compound(..))),
+    ("callable", 1, "@", |heap, args| {
+        Ok(is_atom(heap, args)? || matches!(heap.view(args.get(0)), TermView::Compound(..)))
+    }),
     ("is_list", 1, "@", |heap, args| Ok(heap.unlist(args.get(0))?.1 == Cell::Term(Term::NIL))),
     ("ground", 1, "@", |heap, args| Ok(heap.freeze_with_variables(args.iter())?.1.is_empty())),
     ("==", 2, "@@", identical),
@@ -80,22 +82,22 @@ pub(super) const NATIVES: Natives = &[
     ("$close_bag", 2, "", |heap, args| {
         let bag = heap.integer(args.get(0))? as usize;
         let frozen = heap.bags.split_off(bag).swap_remove(0);
-        let items = frozen.iter().map(|item| Ok(heap.thaw(item)?[0])).collect::<Run<Vec<Cell>>>()?;
+        let items = frozen.iter().map(|item| Ok(heap.thaw(item)?[0])).collect::<MachineResult<Vec<Cell>>>()?;
         unify_list(heap, args.get(1), items.into_iter())
     }),
 ];
 
-pub(super) fn unify_list(heap: &mut Heap, cell: Cell, items: impl DoubleEndedIterator<Item = Cell>) -> Run {
+pub(super) fn unify_list(heap: &mut Heap, cell: Cell, items: impl DoubleEndedIterator<Item = Cell>) -> MachineResult {
     let list = heap.list(items);
     heap.unify(cell, list)
 }
 
 /// The empty list is no atom in SWI-Prolog.
-fn is_atom(heap: &mut Heap, args: Args) -> Run {
+fn is_atom(heap: &mut Heap, args: Args) -> MachineResult {
     Ok(matches!(heap.resolve(args.get(0)), Cell::Term(term) if term != Term::NIL && term.as_atom().is_some()))
 }
 
-fn identical(heap: &mut Heap, args: Args) -> Run {
+fn identical(heap: &mut Heap, args: Args) -> MachineResult {
     match (heap.resolve(args.get(0)), heap.resolve(args.get(1))) {
         (Cell::Term(a), Cell::Term(b)) => Ok(a == b),
         (a, b) => Ok(compare(heap, a, b)?.is_eq()),
@@ -103,8 +105,8 @@ fn identical(heap: &mut Heap, args: Args) -> Run {
 }
 
 /// `compare(Order, Left, Right)`.
-fn order(heap: &mut Heap, args: Args) -> Run {
-    if !matches!(heap.view(args.get(0)), View::Var(_) | View::Atomic(Value::Atom("<" | "=" | ">"))) {
+fn order(heap: &mut Heap, args: Args) -> MachineResult {
+    if !matches!(heap.view(args.get(0)), TermView::Var(_) | TermView::Atomic(Value::Atom("<" | "=" | ">"))) {
         return Err(Fault::OutOfRange.into());
     }
     let symbol = match compare(heap, args.get(1), args.get(2))? {
@@ -116,14 +118,14 @@ fn order(heap: &mut Heap, args: Args) -> Run {
 }
 
 /// The known items of what must be a list or a partial one, and its tail.
-fn open_list(heap: &mut Heap, list: Cell) -> Run<(Vec<Cell>, Cell)> {
+fn open_list(heap: &mut Heap, list: Cell) -> MachineResult<(Vec<Cell>, Cell)> {
     match heap.unlist(list)? {
         (items, tail @ (Cell::Var(_) | Cell::Term(Term::NIL))) => Ok((items, tail)),
         _ => Err(Fault::NotAList.into()),
     }
 }
 
-fn compare(heap: &mut Heap, left: Cell, right: Cell) -> Run<Ordering> {
+fn compare(heap: &mut Heap, left: Cell, right: Cell) -> MachineResult<Ordering> {
     let mut pending = SmallVec::<[(Cell, Cell); 8]>::from_slice(&[(left, right)]);
     while let Some((left, right)) = pending.pop() {
         if let (Cell::Term(a), Cell::Term(b)) = (heap.resolve(left), heap.resolve(right)) {
@@ -133,14 +135,14 @@ fn compare(heap: &mut Heap, left: Cell, right: Cell) -> Run<Ordering> {
             continue;
         }
         let order = match (heap.view(left), heap.view(right)) {
-            (View::Var(a), View::Var(b)) => a.cmp(&b),
-            (View::Atomic(a), View::Atomic(b)) => a.compare_atomic(b),
-            (View::Compound(f, xs), View::Compound(g, ys)) => {
+            (TermView::Var(a), TermView::Var(b)) => a.cmp(&b),
+            (TermView::Atomic(a), TermView::Atomic(b)) => a.compare_atomic(b),
+            (TermView::Compound(f, xs), TermView::Compound(g, ys)) => {
                 heap.budget.spend(1)?;
                 pending.extend(xs.iter().zip(ys.iter()).rev());
                 xs.len().cmp(&ys.len()).then_with(|| f.cmp(&g))
             }
-            (View::Var(_), _) | (View::Atomic(_), View::Compound(..)) => Ordering::Less,
+            (TermView::Var(_), _) | (TermView::Atomic(_), TermView::Compound(..)) => Ordering::Less,
             _ => Ordering::Greater,
         };
         if order.is_ne() {
@@ -151,18 +153,18 @@ fn compare(heap: &mut Heap, left: Cell, right: Cell) -> Run<Ordering> {
 }
 
 /// `sort(Key, Order, List, Sorted)`.
-fn sort(heap: &mut Heap, args: Args) -> Run {
+fn sort(heap: &mut Heap, args: Args) -> MachineResult {
     let key = usize::try_from(heap.integer(args.get(0))?).map_err(|_| Fault::OutOfRange)?;
-    let View::Atomic(Value::Atom(order @ ("@<" | "@=<" | "@>" | "@>="))) = heap.view(args.get(1)) else {
+    let TermView::Atomic(Value::Atom(order @ ("@<" | "@=<" | "@>" | "@>="))) = heap.view(args.get(1)) else {
         return Err(Fault::OutOfRange.into());
     };
     let keyed = heap.items(args.get(2))?.into_iter().map(|item| match heap.view(item) {
         _ if key == 0 => Ok((item, item)),
-        View::Compound(_, parts) if key <= parts.len() => Ok((parts.get(key - 1), item)),
-        View::Var(_) => Err(Halt::Unbound),
+        TermView::Compound(_, parts) if key <= parts.len() => Ok((parts.get(key - 1), item)),
+        TermView::Var(_) => Err(Halt::Unbound),
         _ => Err(Fault::NotAList.into()),
     });
-    let keyed = keyed.collect::<Run<Vec<_>>>()?;
+    let keyed = keyed.collect::<MachineResult<Vec<_>>>()?;
     // Freezing shows that every key is finite, so that no comparison runs out of budget half way.
     heap.freeze(keyed.iter().map(|&(key, _)| key))?;
     let sorted = heap.unmetered(|heap| {
@@ -175,11 +177,11 @@ fn sort(heap: &mut Heap, args: Args) -> Run {
     unify_list(heap, args.get(3), sorted.into_iter().map(|(_, item)| item))
 }
 
-fn functor(heap: &mut Heap, args: Args) -> Run {
+fn functor(heap: &mut Heap, args: Args) -> MachineResult {
     let (name, arity) = match heap.view(args.get(0)) {
-        View::Compound(name, parts) => (Cell::Term(name), parts.len()),
-        View::Atomic(_) => (args.get(0), 0),
-        View::Var(_) => {
+        TermView::Compound(name, parts) => (Cell::Term(name), parts.len()),
+        TermView::Atomic(_) => (args.get(0), 0),
+        TermView::Var(_) => {
             let arity = usize::try_from(heap.integer(args.get(2))?).map_err(|_| Fault::OutOfRange)?;
             heap.budget.spend(arity)?;
             let parts: Vec<Cell> = heap.variables(arity).iter().collect();
@@ -189,26 +191,26 @@ fn functor(heap: &mut Heap, args: Args) -> Run {
     Ok(heap.unify(args.get(1), name)? && heap.unify(args.get(2), Cell::int(arity as i64))?)
 }
 
-fn univ(heap: &mut Heap, args: Args) -> Run {
+fn univ(heap: &mut Heap, args: Args) -> MachineResult {
     open_list(heap, args.get(1))?;
     match heap.view(args.get(0)) {
-        View::Compound(name, parts) => {
+        TermView::Compound(name, parts) => {
             heap.budget.spend(parts.len())?;
             unify_list(heap, args.get(1), once(Cell::Term(name)).chain(parts.iter()))
         }
-        View::Atomic(_) => unify_list(heap, args.get(1), once(args.get(0))),
-        View::Var(_) => match &heap.items(args.get(1))?[..] {
+        TermView::Atomic(_) => unify_list(heap, args.get(1), once(args.get(0))),
+        TermView::Var(_) => match &heap.items(args.get(1))?[..] {
             [name, parts @ ..] => construct(heap, args.get(0), *name, parts),
             [] => Err(Fault::NotAList.into()),
         },
     }
 }
 
-fn construct(heap: &mut Heap, result: Cell, name: Cell, parts: &[Cell]) -> Run {
+fn construct(heap: &mut Heap, result: Cell, name: Cell, parts: &[Cell]) -> MachineResult {
     let built = match (heap.view(name), heap.resolve(name)) {
-        (View::Atomic(Value::Atom(_)), Cell::Term(name)) => heap.compound(name, parts.iter().copied()),
-        (View::Atomic(_), _) if parts.is_empty() => name,
-        (View::Var(_), _) => return Err(Halt::Unbound),
+        (TermView::Atomic(Value::Atom(_)), Cell::Term(name)) => heap.compound(name, parts.iter().copied()),
+        (TermView::Atomic(_), _) if parts.is_empty() => name,
+        (TermView::Var(_), _) => return Err(Halt::Unbound),
         _ => return Err(Fault::NotText.into()),
     };
     heap.unify(result, built)

@@ -7,8 +7,8 @@ use itertools::Itertools;
 use super::terms::unify_list;
 use super::{Native, Natives};
 use crate::data::{Term, Value};
-use crate::prove::heap::{Args, Cell, Heap, View};
-use crate::prove::stuck::{Fault, Halt, Run};
+use crate::prove::heap::{Args, Cell, Heap, TermView};
+use crate::prove::stuck::{Fault, Halt, MachineResult};
 use crate::syntax::{Token, parse_term, tokens};
 
 /// Printing is left in many a background file. It succeeds, as in Prolog, and prints nothing.
@@ -22,7 +22,7 @@ pub(super) const NATIVES: Natives = &[
     }),
     ("$join", 3, "", |heap, args| {
         let parts = heap.items(args.get(0))?.into_iter().map(|part| atomic_text(heap, part));
-        let (parts, separator) = (parts.collect::<Run<Vec<_>>>()?, atomic_text(heap, args.get(1))?);
+        let (parts, separator) = (parts.collect::<MachineResult<Vec<_>>>()?, atomic_text(heap, args.get(1))?);
         heap.budget.spend(parts.len() * separator.len())?;
         heap.unify(args.get(2), atom(&parts.join(&separator)))
     }),
@@ -48,13 +48,13 @@ fn atom(text: &str) -> Cell {
 }
 
 /// Costs a step for each byte, which bounds the text that a proof can intern.
-fn atomic_text(heap: &mut Heap, cell: Cell) -> Run<Cow<'static, str>> {
+fn atomic_text(heap: &mut Heap, cell: Cell) -> MachineResult<Cow<'static, str>> {
     let text: Cow<str> = match heap.view(cell) {
         _ if heap.resolve(cell) == Cell::Term(Term::NIL) => return Err(Fault::NotText.into()),
-        View::Atomic(Value::Atom(text) | Value::Str(text)) => text.into(),
-        View::Atomic(Value::Int(value)) => value.to_string().into(),
-        View::Atomic(Value::Float(value)) => Term::float(value).to_string().into(),
-        View::Var(_) => return Err(Halt::Unbound),
+        TermView::Atomic(Value::Atom(text) | Value::Str(text)) => text.into(),
+        TermView::Atomic(Value::Int(value)) => value.to_string().into(),
+        TermView::Atomic(Value::Float(value)) => Term::float(value).to_string().into(),
+        TermView::Var(_) => return Err(Halt::Unbound),
         _ => return Err(Fault::NotText.into()),
     };
     heap.budget.spend(text.len())?;
@@ -62,14 +62,14 @@ fn atomic_text(heap: &mut Heap, cell: Cell) -> Run<Cow<'static, str>> {
 }
 
 /// A list of codes, or one of characters.
-fn list_text(heap: &mut Heap, cell: Cell) -> Run<Cow<'static, str>> {
+fn list_text(heap: &mut Heap, cell: Cell) -> MachineResult<Cow<'static, str>> {
     let items = heap.items(cell)?;
     let has_codes = items.first().is_some_and(|&first| heap.integer(first).is_ok());
     let chars = items.into_iter().map(|item| {
         let char = match heap.view(item) {
-            View::Atomic(Value::Int(code)) if has_codes => code.try_into().ok().and_then(char::from_u32),
-            View::Atomic(Value::Atom(text)) if !has_codes => text.parse().ok(),
-            View::Var(_) => return Err(Halt::Unbound),
+            TermView::Atomic(Value::Int(code)) if has_codes => code.try_into().ok().and_then(char::from_u32),
+            TermView::Atomic(Value::Atom(text)) if !has_codes => text.parse().ok(),
+            TermView::Var(_) => return Err(Halt::Unbound),
             _ => None,
         };
         char.ok_or(Fault::NotAList.into())
@@ -79,23 +79,23 @@ fn list_text(heap: &mut Heap, cell: Cell) -> Run<Cow<'static, str>> {
 
 fn name_of(heap: &Heap, cell: Cell) -> &'static str {
     match heap.view(cell) {
-        View::Atomic(Value::Atom(name)) => name,
+        TermView::Atomic(Value::Atom(name)) => name,
         _ => "",
     }
 }
 
 /// The text of a term in one of these forms: `atomic`, `list` (which takes in strings), or `any`.
-fn text_of(heap: &mut Heap, form: Cell, cell: Cell) -> Run<Cow<'static, str>> {
-    let is_list = heap.resolve(cell) == Cell::Term(Term::NIL) || matches!(heap.view(cell), View::Compound(..));
+fn text_of(heap: &mut Heap, form: Cell, cell: Cell) -> MachineResult<Cow<'static, str>> {
+    let is_list = heap.resolve(cell) == Cell::Term(Term::NIL) || matches!(heap.view(cell), TermView::Compound(..));
     match (name_of(heap, form), heap.view(cell)) {
-        ("atomic", _) | (_, View::Atomic(Value::Str(_))) => atomic_text(heap, cell),
+        ("atomic", _) | (_, TermView::Atomic(Value::Str(_))) => atomic_text(heap, cell),
         ("any", _) if !is_list => atomic_text(heap, cell),
         _ => list_text(heap, cell),
     }
 }
 
 /// `'$text'(Form, Text, Kind, Converted)`.
-fn convert(heap: &mut Heap, args: Args) -> Run {
+fn convert(heap: &mut Heap, args: Args) -> MachineResult {
     let (text, result) = (text_of(heap, args.get(0), args.get(1))?, args.get(3));
     let converted = match name_of(heap, args.get(2)) {
         "atom" => Some(Term::quoted_atom(&text)),
@@ -116,7 +116,7 @@ fn upper_case(letter: char) -> char {
 }
 
 /// The number that is the whole of `text`.
-fn number(text: &str) -> Run<Option<Term>> {
+fn number(text: &str) -> MachineResult<Option<Term>> {
     let digits = text.strip_prefix(['+', '-']).unwrap_or(text);
     let Some((token @ (Token::Integer | Token::Float), span)) = tokens(digits).next() else { return Ok(None) };
     let rest = &digits[span.end as usize..];

@@ -7,10 +7,10 @@ use smallvec::SmallVec;
 
 use super::{Alternative, Frame, Machine, Resume};
 use crate::data::{Pattern, Pred, Term, Value};
-use crate::prove::compile::{Callee, Code, Part, Procedure, Step, Tabling};
-use crate::prove::heap::{Args, Cell, Cells, View};
+use crate::prove::compile::{Callee, Code, DefinitionPart, Instruction, Procedure, Tabling};
+use crate::prove::heap::{Args, Cell, Cells, TermView};
 use crate::prove::library;
-use crate::prove::stuck::{Fault, Halt, Run};
+use crate::prove::stuck::{Fault, Halt, MachineResult};
 
 /// Finds a call that repeats an ancestor, by Brent's method: each call is compared with the ancestor
 /// at the last depth that was a power of two.
@@ -22,7 +22,7 @@ pub(super) struct Ancestry {
 
 impl<'p> Machine<'p> {
     #[inline]
-    pub(super) fn call(&mut self, callee: Callee, name: Term, args: Cells) -> Run {
+    pub(super) fn call(&mut self, callee: Callee, name: Term, args: Cells) -> MachineResult {
         self.heap.budget.spend(1)?;
         let pred = Pred { name, arity: args.len as usize };
         match callee {
@@ -63,19 +63,19 @@ impl<'p> Machine<'p> {
         }
     }
 
-    pub(super) fn halt<T>(&mut self, halt: Halt, culprit: Pred) -> Run<T> {
+    pub(super) fn halt<T>(&mut self, halt: Halt, culprit: Pred) -> MachineResult<T> {
         self.culprit = culprit;
         Err(halt)
     }
 
     /// `call/N`: adds the other arguments to the first, and calls it.
-    fn call_built(&mut self, call: Pred, mut args: Cells) -> Run {
+    fn call_built(&mut self, call: Pred, mut args: Cells) -> MachineResult {
         loop {
             let goal = Cell::Var(args.start);
             let (name, own) = match (self.heap.view(goal), self.heap.resolve(goal)) {
-                (View::Compound(name, own), _) => (name, own),
-                (View::Atomic(Value::Atom(_)), Cell::Term(name)) => (name, Args::Interned(&[])),
-                (View::Var(_), _) => return self.halt(Halt::Unbound, call),
+                (TermView::Compound(name, own), _) => (name, own),
+                (TermView::Atomic(Value::Atom(_)), Cell::Term(name)) => (name, Args::Interned(&[])),
+                (TermView::Var(_), _) => return self.halt(Halt::Unbound, call),
                 _ => return self.halt(Fault::NotCallable.into(), call),
             };
             self.heap.budget.spend(args.len as usize)?;
@@ -88,7 +88,7 @@ impl<'p> Machine<'p> {
     }
 
     #[inline]
-    pub(super) fn try_clauses(&mut self, procedure: &'p Procedure, from: usize, args: Cells) -> Run {
+    pub(super) fn try_clauses(&mut self, procedure: &'p Procedure, from: usize, args: Cells) -> MachineResult {
         let cut = self.choices.len() as u32;
         let mut open = (from..procedure.parts.len()).filter(|&part| self.may_match(&procedure.parts[part], args));
         let Some(first) = open.next() else { return Ok(false) };
@@ -97,8 +97,8 @@ impl<'p> Machine<'p> {
             self.push(Alternative::Clauses(procedure, second as u32, args));
         }
         match &procedure.parts[first] {
-            Part::Facts(relation) => self.try_facts(relation, args),
-            Part::Rule(code) => {
+            DefinitionPart::Facts(relation) => self.try_facts(relation, args),
+            DefinitionPart::Rule(code) => {
                 let ancestry = self.descend(procedure, code, args)?;
                 self.enter(code, args, cut, ancestry)
             }
@@ -107,8 +107,8 @@ impl<'p> Machine<'p> {
 
     /// A look at the first argument, so that a call on a list leaves no choice behind.
     #[inline]
-    fn may_match(&self, part: &Part, args: Cells) -> bool {
-        let Part::Rule(code) = part else { return true };
+    fn may_match(&self, part: &DefinitionPart, args: Cells) -> bool {
+        let DefinitionPart::Rule(code) = part else { return true };
         match code.head.first() {
             None | Some(Pattern::Var(_)) => true,
             Some(Pattern::Ground(own)) => match self.heap.resolve(Cell::Var(args.start)) {
@@ -117,14 +117,14 @@ impl<'p> Machine<'p> {
                 _ => true,
             },
             Some(Pattern::Compound(name, _)) => match self.heap.view(Cell::Var(args.start)) {
-                View::Compound(other, _) => other == *name,
-                view => matches!(view, View::Var(_)),
+                TermView::Compound(other, _) => other == *name,
+                view => matches!(view, TermView::Var(_)),
             },
         }
     }
 
     #[inline]
-    pub(super) fn enter(&mut self, code: &'p Code, args: Cells, cut: u32, ancestry: Ancestry) -> Run {
+    pub(super) fn enter(&mut self, code: &'p Code, args: Cells, cut: u32, ancestry: Ancestry) -> MachineResult {
         let vars = self.heap.variables(code.cells).start;
         for (pattern, arg) in code.head.iter().zip(args.iter()) {
             if !self.heap.unify_pattern(pattern, vars, arg)? {
@@ -133,7 +133,7 @@ impl<'p> Machine<'p> {
         }
         if code.steps.len() > 1 {
             // A last call returns straight to its caller's caller.
-            let is_last = matches!(self.at.steps, [Step::Return, ..]);
+            let is_last = matches!(self.at.steps, [Instruction::Return, ..]);
             let then = if is_last { self.frames[self.at.frame as usize].then } else { self.at };
             self.at = Resume { steps: &code.steps, frame: self.frames.len() as u32 };
             self.frames.push(Frame { vars, cut, then, ancestry });
@@ -143,7 +143,7 @@ impl<'p> Machine<'p> {
 
     /// The ancestry of a new frame. Halts if the call is a variant of an ancestor.
     #[inline]
-    fn descend(&mut self, procedure: &Procedure, code: &Code, args: Cells) -> Run<Ancestry> {
+    fn descend(&mut self, procedure: &Procedure, code: &Code, args: Cells) -> MachineResult<Ancestry> {
         let parent = self.frames[self.at.frame as usize].ancestry;
         if procedure.tabling != Tabling::OnNeed || code.steps.len() == 1 || !self.watches_for_loops {
             return Ok(parent);

@@ -2,12 +2,12 @@
 
 use super::{Alternative, Machine};
 use crate::data::Term;
-use crate::prove::compile::Branch;
-use crate::prove::stuck::{Fault, Halt, Run};
+use crate::prove::compile::Fallback;
+use crate::prove::stuck::{Fault, Halt, MachineResult};
 
 impl Machine<'_> {
     /// Resumes at the innermost running `catch/3`. Our own limits cannot be caught.
-    pub(super) fn catch(&mut self, halt: Halt) -> Run {
+    pub(super) fn catch(&mut self, halt: Halt) -> MachineResult {
         let error = match halt {
             Halt::Unbound => Some(("instantiation_error", 0)),
             Halt::Error(Fault::Thrown) => None,
@@ -18,11 +18,11 @@ impl Machine<'_> {
         };
         let mut running = self.at.frame;
         while let Some(choice) = self.choices.pop() {
-            while running > choice.at.frame && matches!(choice.other, Alternative::Branch(Branch::Catch)) {
+            while running > choice.at.frame && matches!(choice.other, Alternative::Branch(Fallback::Catch)) {
                 running = self.frames[running as usize].then.frame;
             }
             // A `catch/3` that has exited leaves its choice behind, but its frame is no ancestor of ours.
-            if matches!(choice.other, Alternative::Branch(Branch::Catch)) && running == choice.at.frame {
+            if matches!(choice.other, Alternative::Branch(Fallback::Catch)) && running == choice.at.frame {
                 self.restore(&choice);
                 self.tables.abandon_from(choice.unfinished as usize);
                 if let Some((name, arity)) = error {

@@ -5,13 +5,13 @@ use smallvec::SmallVec;
 use super::{Alternative, Machine};
 use crate::data::{Relation, Rows, Term};
 use crate::prove::heap::{Cell, Cells};
-use crate::prove::stuck::Run;
+use crate::prove::stuck::MachineResult;
 
 /// So few rows are scanned, which saves building an index.
 const FEW_ROWS: usize = 12;
 
 impl<'p> Machine<'p> {
-    pub(super) fn try_facts(&mut self, relation: &'p Relation, args: Cells) -> Run {
+    pub(super) fn try_facts(&mut self, relation: &'p Relation, args: Cells) -> MachineResult {
         let mut rows = relation.rows();
         if rows.len() > FEW_ROWS {
             let (mut columns, mut key) = (SmallVec::<[usize; 8]>::new(), SmallVec::<[Term; 8]>::new());
@@ -41,7 +41,7 @@ impl<'p> Machine<'p> {
     }
 
     #[inline]
-    pub(super) fn try_rows(&mut self, mut rows: Rows<'p>, args: Cells) -> Run {
+    pub(super) fn try_rows(&mut self, mut rows: Rows<'p>, args: Cells) -> MachineResult {
         let clashes = |(arg, &term): (Cell, &Term)| matches!(self.heap.resolve(arg), Cell::Term(own) if own != term);
         let Some(row) = rows.find(|row| !args.iter().zip(*row).any(clashes)) else { return Ok(false) };
         self.heap.budget.spend(1)?;
@@ -52,7 +52,7 @@ impl<'p> Machine<'p> {
     }
 
     #[inline]
-    pub(super) fn unify_all(&mut self, args: Cells, values: impl IntoIterator<Item = Cell>) -> Run {
+    pub(super) fn unify_all(&mut self, args: Cells, values: impl IntoIterator<Item = Cell>) -> MachineResult {
         for (arg, value) in args.iter().zip(values) {
             if !self.heap.unify(arg, value)? {
                 return Ok(false);

@@ -15,9 +15,9 @@ const WORTH_STEPS: u64 = 48;
 type Key = (usize, SmallVec<[Term; 4]>);
 
 #[derive(Default)]
-pub(super) struct Memo(FxHashMap<Key, bool>);
+pub(super) struct ProvedCalls(FxHashMap<Key, bool>);
 
-impl Memo {
+impl ProvedCalls {
     pub fn bytes(&self) -> usize {
         self.0.capacity() * size_of::<(Key, bool)>()
     }

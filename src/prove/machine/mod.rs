@@ -8,15 +8,15 @@ mod tabling;
 
 use super::Program;
 use super::budget::Budget;
-use super::compile::{Branch, Callee, Code, Procedure, Step};
+use super::compile::{Callee, Code, Fallback, Instruction, Procedure};
 use super::heap::{Cell, Cells, Heap, Mark};
-use super::stuck::Run;
+use super::stuck::MachineResult;
 use crate::data::{Pred, Rows, Term};
 use call::Ancestry;
-use memo::Memo;
+use memo::ProvedCalls;
 use tabling::Tables;
 
-static SOLVED: [Step; 1] = [Step::Solved];
+static SOLVED: [Instruction; 1] = [Instruction::Solved];
 
 pub(super) struct Machine<'p> {
     pub program: &'p Program,
@@ -31,12 +31,12 @@ pub(super) struct Machine<'p> {
     frames: Vec<Frame<'p>>,
     choices: Vec<Choice<'p>>,
     tables: Tables,
-    memo: Memo,
+    memo: ProvedCalls,
 }
 
 #[derive(Clone, Copy)]
 struct Resume<'p> {
-    steps: &'p [Step],
+    steps: &'p [Instruction],
     frame: u32,
 }
 
@@ -60,7 +60,7 @@ struct Choice<'p> {
 }
 
 enum Alternative<'p> {
-    Branch(Branch),
+    Branch(Fallback),
     /// The clauses from this position on.
     Clauses(&'p Procedure, u32, Cells),
     Rows(Rows<'p>, Cells),
@@ -87,14 +87,14 @@ impl<'p> Machine<'p> {
             frames: Vec::new(),
             choices: Vec::new(),
             tables: Tables::default(),
-            memo: Memo::default(),
+            memo: ProvedCalls::default(),
         }
     }
 
     /// Readies the machine for a query. What it learned from earlier ones is kept.
     pub fn reset(&mut self) {
         if self.tables.bytes() + self.memo.bytes() > self.heap.budget.bytes / 2 {
-            (self.tables, self.memo) = (Tables::default(), Memo::default());
+            (self.tables, self.memo) = (Tables::default(), ProvedCalls::default());
         }
         self.tables.abandon_from(0);
         self.tables.used.clear();
@@ -112,20 +112,20 @@ impl<'p> Machine<'p> {
     }
 
     /// Finds the first solution of a call.
-    pub fn solve(&mut self, callee: Callee, name: Term, args: Cells) -> Run {
+    pub fn solve(&mut self, callee: Callee, name: Term, args: Cells) -> MachineResult {
         let started = self.call(callee, name, args);
         self.run(started)
     }
 
     /// Finds the first solution of a call to one clause. The clause's variables follow `args` on the heap.
-    pub fn solve_clause(&mut self, code: &'p Code, args: Cells) -> Run {
+    pub fn solve_clause(&mut self, code: &'p Code, args: Cells) -> MachineResult {
         self.push(Alternative::Uncut);
         let started = self.enter(code, args, 0, Ancestry::default());
         self.run(started)
     }
 
     /// As [`Machine::solve_clause`], when the solution itself is not wanted.
-    pub fn test_clause(&mut self, code: &'p Code, args: Cells) -> Run {
+    pub fn test_clause(&mut self, code: &'p Code, args: Cells) -> MachineResult {
         let began = self.heap.budget.spent();
         let proved = self.solve_clause(code, args)?;
         if proved {
@@ -139,11 +139,11 @@ impl<'p> Machine<'p> {
         !matches!(self.choices.first(), Some(Choice { other: Alternative::Uncut, .. }))
     }
 
-    pub fn next_solution(&mut self) -> Run {
+    pub fn next_solution(&mut self) -> MachineResult {
         self.run(Ok(false))
     }
 
-    fn run(&mut self, mut state: Run) -> Run {
+    fn run(&mut self, mut state: MachineResult) -> MachineResult {
         loop {
             if self.heap.budget.is_check_due() {
                 let stacks = self.frames.len() * size_of::<Frame>() + self.choices.len() * size_of::<Choice>();
@@ -151,7 +151,7 @@ impl<'p> Machine<'p> {
             }
             state = match state {
                 Ok(true) => match self.at.steps {
-                    [Step::Solved, ..] | [] => return Ok(true),
+                    [Instruction::Solved, ..] | [] => return Ok(true),
                     [step, rest @ ..] => {
                         self.at.steps = rest;
                         self.step(step)
@@ -168,40 +168,40 @@ impl<'p> Machine<'p> {
     }
 
     #[inline]
-    fn step(&mut self, step: &'p Step) -> Run {
+    fn step(&mut self, step: &'p Instruction) -> MachineResult {
         let frame = &self.frames[self.at.frame as usize];
         let vars = frame.vars;
         match step {
-            Step::Call(callee, goal) => {
+            Instruction::Call(callee, goal) => {
                 let args = self.heap.build_all(&goal.args, vars);
                 return self.call(*callee, goal.name, args);
             }
-            Step::Return => self.at = frame.then,
-            Step::Cut => self.choices.truncate(frame.cut as usize),
-            Step::Mark(cell) => self.heap.cells[vars as usize + cell] = Cell::Int(self.choices.len() as i64),
-            Step::CutTo(cell) => self.choices.truncate(self.height(vars, *cell)?),
-            Step::SoftCut(cell) => {
+            Instruction::Return => self.at = frame.then,
+            Instruction::Cut => self.choices.truncate(frame.cut as usize),
+            Instruction::Mark(cell) => self.heap.cells[vars as usize + cell] = Cell::Int(self.choices.len() as i64),
+            Instruction::CutTo(cell) => self.choices.truncate(self.height(vars, *cell)?),
+            Instruction::SoftCut(cell) => {
                 let height = self.height(vars, *cell)?;
                 self.choices[height].other = Alternative::Nothing;
             }
-            &Step::Try(branch, skip) => {
+            &Instruction::Try(branch, skip) => {
                 let unfinished = self.tables.unfinished();
                 let choice = self.push(Alternative::Branch(branch));
                 choice.at.steps = &choice.at.steps[skip..];
-                if branch != Branch::Or {
+                if branch != Fallback::Or {
                     choice.unfinished = unfinished;
                 }
             }
-            Step::Jump(skip) => self.at.steps = &self.at.steps[*skip..],
-            Step::Fail => return Ok(false),
-            Step::Checkpoint(live) => return Ok(self.checkpoint(live)),
-            Step::Answer => return self.add_answer(),
-            Step::Solved => {}
+            Instruction::Jump(skip) => self.at.steps = &self.at.steps[*skip..],
+            Instruction::Fail => return Ok(false),
+            Instruction::Checkpoint(live) => return Ok(self.checkpoint(live)),
+            Instruction::Answer => return self.add_answer(),
+            Instruction::Solved => {}
         }
         Ok(true)
     }
 
-    fn height(&self, vars: u32, cell: usize) -> Run<usize> {
+    fn height(&self, vars: u32, cell: usize) -> MachineResult<usize> {
         Ok(self.heap.integer(Cell::Var(vars + cell as u32))? as usize)
     }
 
@@ -221,10 +221,10 @@ impl<'p> Machine<'p> {
     }
 
     #[inline]
-    fn retry(&mut self, choice: Choice<'p>) -> Run {
+    fn retry(&mut self, choice: Choice<'p>) -> MachineResult {
         self.restore(&choice);
         match choice.other {
-            Alternative::Branch(branch) => self.heap.budget.spend(1).map(|()| branch != Branch::Catch),
+            Alternative::Branch(branch) => self.heap.budget.spend(1).map(|()| branch != Fallback::Catch),
             Alternative::Clauses(procedure, from, args) => self.try_clauses(procedure, from as usize, args),
             Alternative::Rows(rows, args) => self.try_rows(rows, args),
             Alternative::Answers(table, from, args) => self.try_answers(table, from, args),

@@ -4,26 +4,26 @@
 use super::call::Ancestry;
 use super::{Alternative, Frame, Machine, Resume};
 use crate::data::{OrderedMap, OrderedSet, Pred};
-use crate::prove::compile::{Procedure, Step};
+use crate::prove::compile::{Instruction, Procedure};
 use crate::prove::frozen::Frozen;
 use crate::prove::heap::{Cell, Cells};
-use crate::prove::stuck::{Halt, Run};
+use crate::prove::stuck::{Halt, MachineResult};
 
-static ANSWER: [Step; 1] = [Step::Answer];
+static ANSWER: [Instruction; 1] = [Instruction::Answer];
 
 #[derive(Default)]
 pub(super) struct Tables {
     pub used: Vec<Pred>,
-    calls: OrderedMap<(Pred, Frozen), Table>,
+    calls: OrderedMap<(Pred, Frozen), AnswerTable>,
     /// The unfinished tables that this round has reached, in that order, as in Tarjan's algorithm.
     reached: Vec<usize>,
-    running: Vec<Evaluation>,
+    running: Vec<OpenTable>,
     answer_count: usize,
     bytes: usize,
 }
 
 #[derive(Default)]
-struct Table {
+struct AnswerTable {
     answers: OrderedSet<Frozen>,
     state: State,
 }
@@ -37,7 +37,7 @@ enum State {
     Complete,
 }
 
-struct Evaluation {
+struct OpenTable {
     table: usize,
     args: Cells,
     is_ground: bool,
@@ -75,7 +75,7 @@ impl Tables {
 }
 
 impl<'p> Machine<'p> {
-    pub(super) fn call_tabled(&mut self, procedure: &'p Procedure, args: Cells) -> Run {
+    pub(super) fn call_tabled(&mut self, procedure: &'p Procedure, args: Cells) -> MachineResult {
         let (pred, call) = (procedure.pred, self.heap.freeze_canonical(args.iter())?);
         if !self.tables.used.contains(&pred) {
             self.tables.used.push(pred);
@@ -97,7 +97,7 @@ impl<'p> Machine<'p> {
         self.try_answers(table as u32, 0, args)
     }
 
-    fn start_round(&mut self, procedure: &'p Procedure, table: usize, args: Cells) -> Run {
+    fn start_round(&mut self, procedure: &'p Procedure, table: usize, args: Cells) -> MachineResult {
         let tables = &mut self.tables;
         let position = tables.reached.len();
         let has_variable = |(_, call): &(Pred, Frozen)| call.iter().any(|cell| matches!(cell, Cell::Var(_)));
@@ -105,7 +105,7 @@ impl<'p> Machine<'p> {
         tables.calls[table].state = State::Reached(position);
         tables.reached.push(table);
         let answers_before = tables.answer_count;
-        tables.running.push(Evaluation { table, args, is_ground, position, earliest: usize::MAX, answers_before });
+        tables.running.push(OpenTable { table, args, is_ground, position, earliest: usize::MAX, answers_before });
         self.push(Alternative::Evaluated(procedure, args));
         let frame = Frame { vars: 0, cut: self.choices.len() as u32, then: self.at, ancestry: Ancestry::default() };
         self.at = Resume { steps: &ANSWER, frame: self.frames.len() as u32 };
@@ -113,8 +113,8 @@ impl<'p> Machine<'p> {
         self.try_clauses(procedure, 0, args)
     }
 
-    pub(super) fn add_answer(&mut self) -> Run {
-        let Some(&Evaluation { table, args, is_ground, .. }) = self.tables.running.last() else { return Ok(false) };
+    pub(super) fn add_answer(&mut self) -> MachineResult {
+        let Some(&OpenTable { table, args, is_ground, .. }) = self.tables.running.last() else { return Ok(false) };
         let answer = self.heap.freeze_canonical(args.iter())?;
         let size = answer.len() * size_of::<Cell>() + 48;
         if self.tables.calls[table].answers.insert(answer) {
@@ -127,9 +127,9 @@ impl<'p> Machine<'p> {
         Ok(false)
     }
 
-    pub(super) fn finish_round(&mut self, procedure: &'p Procedure, args: Cells) -> Run {
+    pub(super) fn finish_round(&mut self, procedure: &'p Procedure, args: Cells) -> MachineResult {
         let tables = &mut self.tables;
-        let Some(Evaluation { table, is_ground, position, earliest, answers_before, .. }) = tables.running.pop() else {
+        let Some(OpenTable { table, is_ground, position, earliest, answers_before, .. }) = tables.running.pop() else {
             return Ok(false);
         };
         if is_ground && !tables.calls[table].answers.is_empty() {
@@ -147,8 +147,8 @@ impl<'p> Machine<'p> {
         self.try_answers(table as u32, 0, args)
     }
 
-    pub(super) fn try_answers(&mut self, table: u32, from: u32, args: Cells) -> Run {
-        let Table { answers, state } = &self.tables.calls[table as usize];
+    pub(super) fn try_answers(&mut self, table: u32, from: u32, args: Cells) -> MachineResult {
+        let AnswerTable { answers, state } = &self.tables.calls[table as usize];
         if from as usize >= answers.len() {
             return Ok(false);
         }

@@ -173,5 +173,5 @@ fn a_replaced_theory_leaves_the_original_alone() {
     let (program, target) = (Program::from_text(SAFE), Pred::new("safe", 1));
     let replaced = program.with_theory(target, &[parse_clause("safe(A) :- link(A, _).").unwrap()]);
     let proves = |program: &Program| program.prover(&Interrupt::default()).proves(target, &[Term::atom("n4")]);
-    assert_eq!([proves(&replaced), proves(&program)], [Verdict::Proved, Verdict::Failed]);
+    assert_eq!([proves(&replaced), proves(&program)], [Provability::Proved, Provability::Failed]);
 }

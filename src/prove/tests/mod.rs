@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::{Interrupt, Program, Stuck, Verdict};
+use super::{Interrupt, Program, Provability, Stuck};
 use crate::data::{Goal, Pred, Relation, Term};
 use crate::problem::Problem;
 use crate::syntax::parse_clause;
@@ -34,7 +34,7 @@ fn ask(source: &str, query: &str) -> Result<String, Stuck> {
     Ok(answers.iter().map(|row| row.iter().join(" ")).join("; "))
 }
 
-fn verdict(source: &str, query: &str) -> Verdict {
+fn verdict(source: &str, query: &str) -> Provability {
     let (pred, row) = atom(query);
     Program::from_text(source).prover(&Interrupt::default()).proves(pred, &row)
 }

@@ -33,7 +33,7 @@ fn left_recursion_and_cycles_end() {
     ] {
         let source = format!("{edges} {rules}");
         assert_eq!(ask(&source, "p(b, Y)").unwrap(), "a; b; c", "{rules}");
-        assert_eq!(verdict(&source, "p(a, y)"), Verdict::Failed, "{rules}");
+        assert_eq!(verdict(&source, "p(a, y)"), Provability::Failed, "{rules}");
     }
 }
 
@@ -47,20 +47,20 @@ fn recursion_that_ends_in_prolog_keeps_its_duplicates() {
 fn exponentially_many_paths_are_tabled() {
     let ladder = (0..60).map(|n| format!("e({n}, {m}). e({n}, {m}).", m = n + 1)).join(" ");
     let source = format!(":- set(proof_steps, 20000). {ladder} p(X, Y) :- e(X, Y). p(X, Y) :- e(X, Z), p(Z, Y).");
-    assert_eq!(verdict(&source, "p(0, nowhere)"), Verdict::Failed);
+    assert_eq!(verdict(&source, "p(0, nowhere)"), Provability::Failed);
 }
 
 #[test]
 fn an_endless_generator_gives_the_answer_that_prolog_finds() {
     let source = ":- set(proof_steps, 20000). nat(0). nat(N) :- nat(M), N is M + 1.";
-    assert_eq!(verdict(source, "nat(7)"), Verdict::Proved);
-    assert_eq!(verdict(source, "nat(-1)"), Verdict::Unknown(Stuck::Budget));
+    assert_eq!(verdict(source, "nat(7)"), Provability::Proved);
+    assert_eq!(verdict(source, "nat(-1)"), Provability::Unknown(Stuck::Budget));
 }
 
 #[test]
 fn what_cannot_be_decided_says_why() {
     let unknown = |source: &str| match verdict(&format!(":- set(proof_steps, 20000). {source}"), "p") {
-        Verdict::Unknown(stuck) => stuck,
+        Provability::Unknown(stuck) => stuck,
         verdict => panic!("{source}: {verdict:?}"),
     };
     assert_eq!(unknown("p :- X > 1, q(X)."), Stuck::Instantiation(Pred::new(">", 2)));
@@ -80,11 +80,11 @@ fn what_cannot_be_decided_says_why() {
 #[test]
 fn memory_and_interrupts_stop_a_proof() {
     let source = ":- set(memory_limit, 1). p :- q([]). q(L) :- q([a|L]).";
-    assert_eq!(verdict(source, "p"), Verdict::Unknown(Stuck::Memory));
+    assert_eq!(verdict(source, "p"), Provability::Unknown(Stuck::Memory));
     let interrupt = Interrupt::default();
     interrupt.cancel();
     let verdict = Program::from_text(source).prover(&interrupt).proves(Pred::new("p", 0), &[]);
-    assert_eq!(verdict, Verdict::Unknown(Stuck::Interrupted(Interruption::Cancelled)));
+    assert_eq!(verdict, Provability::Unknown(Stuck::Interrupted(Interruption::Cancelled)));
 }
 
 #[test]

@@ -21,7 +21,7 @@ pub(super) struct Bracket {
     pub content: usize,
 }
 
-pub(super) struct Layout<'a> {
+pub(super) struct Spacer<'a> {
     pub text: &'a str,
     replace: &'a mut dyn FnMut(Span, &str),
     /// The last token placed, and its end.
@@ -35,9 +35,9 @@ pub(super) struct Layout<'a> {
     space: String,
 }
 
-impl<'a> Layout<'a> {
-    pub fn new(text: &'a str, replace: &'a mut dyn FnMut(Span, &str)) -> Layout<'a> {
-        Layout { text, replace, last: None, end: 0, column: 0, indent: 0, brackets: Vec::new(), space: String::new() }
+impl<'a> Spacer<'a> {
+    pub fn new(text: &'a str, replace: &'a mut dyn FnMut(Span, &str)) -> Spacer<'a> {
+        Spacer { text, replace, last: None, end: 0, column: 0, indent: 0, brackets: Vec::new(), space: String::new() }
     }
 
     pub fn tokens(&self, span: Span) -> impl Iterator<Item = (Token, Span)> + use<'a> {

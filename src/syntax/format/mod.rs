@@ -4,7 +4,7 @@ mod layout;
 mod statement;
 
 use super::{Document, Item, Other, Span, Token};
-use layout::{Gap, Layout};
+use layout::{Gap, Spacer};
 
 /// The formatted text. A text with a syntax error is left as it is, and so is a statement with pasted typography.
 pub fn format(document: &Document) -> String {
@@ -29,7 +29,7 @@ fn lay_out(document: &Document, text: &str, replace: &mut dyn FnMut(Span, &str))
     if document.is_foreign() || document.syntax_error().is_some() {
         return;
     }
-    let mut layout = Layout::new(text, replace);
+    let mut layout = Spacer::new(text, replace);
     let mut mistakes = document.mistakes().map(|mistake| mistake.span.start).peekable();
     let mut buffer = Vec::new();
     for statement in document.statements() {

@@ -2,14 +2,14 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::layout::{Bracket, Gap, Layout, is_closer};
+use super::layout::{Bracket, Gap, Spacer, is_closer};
 use crate::syntax::{Document, NodeKind, Span, Statement, Token, operators};
 
 const INDENT: usize = 4;
 /// Past this column a bracket's lines are indented instead of aligned.
 const MAX_ALIGNMENT: usize = 60;
 
-impl Layout<'_> {
+impl Spacer<'_> {
     pub fn statement(&mut self, document: &Document, statement: Statement, all: &mut Vec<(Token, Span)>) {
         all.clear();
         all.extend(self.tokens(statement.span));

@@ -6,10 +6,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::data::Term;
 use crate::formats::names::loosely;
 use crate::formats::statements::{listing, plain};
-use crate::formats::table::Cells;
+use crate::formats::table::ColumnTexts;
 use crate::formats::table::cells::normalised;
 use crate::formats::table::numbers::CURRENCIES;
-use crate::formats::table::reading::{Cell, Doubt, word};
+use crate::formats::table::reading::{Doubt, ReadCell, word};
 use crate::problem::{Column, ColumnKind, Form, Notation, Schema};
 
 /// For each of the schema's columns, its position among `headers`. No position serves twice.
@@ -39,7 +39,7 @@ pub(super) fn shared_columns<'a>(schema: &Schema, headers: impl Iterator<Item = 
 }
 
 /// One for each of the cells' texts. `separator` is that of the new file, unless it is a database.
-pub(super) fn read_cells(column: &Column, is_key: bool, cells: &Cells, separator: Option<u8>) -> Vec<Cell> {
+pub(super) fn read_cells(column: &Column, is_key: bool, cells: &ColumnTexts, separator: Option<u8>) -> Vec<ReadCell> {
     let mut reading = column.reading.clone();
     if let Form::Number(style) = &mut reading.form
         && separator == Some(b',')
@@ -58,9 +58,9 @@ pub(super) fn read_cells(column: &Column, is_key: bool, cells: &Cells, separator
         let text = if column.storage.is_trimmed() { text.trim() } else { text };
         let cell = reading.read(text, cells.stored_number(code));
         match cell.value {
-            None if names_a_row && cell.doubt.is_some() => Cell::of(word(text, None)),
+            None if names_a_row && cell.doubt.is_some() => ReadCell::of(word(text, None)),
             Some(value) if !seen.is_empty() && !seen.contains(&value) => match padded.get(text) {
-                Some(&value) => Cell::of(value),
+                Some(&value) => ReadCell::of(value),
                 None => cell.doubted(Doubt::UnseenCategory),
             },
             _ => cell,

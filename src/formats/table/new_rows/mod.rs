@@ -11,7 +11,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use ropey::Rope;
 
-use super::{Cells, is_table, text_of};
+use super::{ColumnTexts, is_table, text_of};
 use crate::data::{Label, OrderedSet, Pred, Term};
 use crate::formats::Files;
 use crate::formats::ReadError;
@@ -21,7 +21,7 @@ use crate::formats::statements::{Statements, listing};
 use crate::problem::{Problem, Schema, Source, Target};
 use crate::syntax::Span;
 use columns::shared_columns;
-use rows::Rows;
+use rows::RowFacts;
 use sheet::Sheet;
 
 pub struct NewRows {
@@ -54,7 +54,7 @@ struct Known<'a> {
 
 /// One table of the new file.
 struct Given<'a> {
-    columns: &'a [Cells],
+    columns: &'a [ColumnTexts],
     header: Span,
     /// A database has no lines, so there each of these is the header.
     rows: &'a [Span],
@@ -106,7 +106,7 @@ fn from_sheet(known: Known, request: &mut Request) -> Result<NewRows, NewRowsErr
             return Ok(NewRows::new(request.path, text, out, Vec::new()));
         }
     };
-    let rows = Rows::read(known, schema, &sheet.given(), &mut out);
+    let rows = RowFacts::read(known, schema, &sheet.given(), &mut out);
     rows.check_references(known, &[], &mut out);
     rows.fill(label_of(known, schema), &mut out);
     let (schema, subjects) = rows.finish();
@@ -122,9 +122,9 @@ fn from_database(known: Known, request: &mut Request) -> Result<NewRows, NewRows
         let header = table.define(&mut text);
         let spans = vec![header; table.row_count()];
         let given = Given { columns: &table.columns, header, rows: &spans, non_rows: &[], separator: None };
-        read.push(Rows::read(known, schema, &given, &mut out));
+        read.push(RowFacts::read(known, schema, &given, &mut out));
     }
-    let keys = read.iter().map(Rows::keys).collect_vec();
+    let keys = read.iter().map(RowFacts::keys).collect_vec();
     let mut schemas = Vec::new();
     for rows in read {
         rows.check_references(known, &keys, &mut out);

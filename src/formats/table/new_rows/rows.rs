@@ -7,12 +7,12 @@ use super::columns::{find_columns, read_cells};
 use super::{Given, Known};
 use crate::data::{Label, OrderedMap, Pred, Term};
 use crate::formats::statements::{Statements, doubtful, listing, malformed};
-use crate::formats::table::reading::{Cell, Doubt};
-use crate::formats::table::{Cells, Relations, Values, repeated_key};
+use crate::formats::table::reading::{Doubt, ReadCell};
+use crate::formats::table::{ColumnTexts, Relations, Values, repeated_key};
 use crate::problem::{ColumnKind, Schema, Shape};
 use crate::syntax::{Span, plural};
 
-pub(super) struct Rows {
+pub(super) struct RowFacts {
     relations: Relations,
     spans: Vec<Span>,
     /// What stands for each row in its facts. `None` for one that has none.
@@ -24,12 +24,12 @@ pub(super) struct Rows {
 /// A table's type, and the names of its rows.
 pub(super) type Keys = (Term, FxHashSet<Term>);
 
-impl Rows {
-    pub fn read(known: Known, schema: &Schema, given: &Given, out: &mut Statements) -> Rows {
+impl RowFacts {
+    pub fn read(known: Known, schema: &Schema, given: &Given, out: &mut Statements) -> RowFacts {
         let row_count = given.rows.len();
         let mut is_row = vec![true; row_count];
         given.non_rows.iter().for_each(|&row| is_row[row] = false);
-        let mut rows = Rows {
+        let mut rows = RowFacts {
             relations: Relations { schema: Schema { row_count, ..schema.clone() }, values: Vec::new() },
             spans: given.rows.to_vec(),
             names: Vec::new(),
@@ -46,7 +46,7 @@ impl Rows {
             }
             let cells = match found {
                 Some(found) => given.columns[found].clone(),
-                None => Cells::blank(header.clone(), row_count),
+                None => ColumnTexts::blank(header.clone(), row_count),
             };
             left_out.extend(rows.add_column(known, cells, given.separator, out));
         }
@@ -61,7 +61,13 @@ impl Rows {
     }
 
     /// Reads the schema's next column. Gives the rows that can get no prediction because of it.
-    fn add_column(&mut self, known: Known, cells: Cells, separator: Option<u8>, out: &mut Statements) -> Vec<usize> {
+    fn add_column(
+        &mut self,
+        known: Known,
+        cells: ColumnTexts,
+        separator: Option<u8>,
+        out: &mut Statements,
+    ) -> Vec<usize> {
         let (schema, at) = (self.schema(), self.relations.values.len());
         let column = schema.columns[at].clone();
         let read = read_cells(&column, schema.key == Some(at), &cells, separator);
@@ -75,7 +81,7 @@ impl Rows {
         let unpredictable = cells.codes.iter().positions(is_hidden).collect();
         // A third answer is neither yes nor no.
         let is_yes_or_no = matches!(target.and_then(|target| target.answers), Some((_, Some(_))));
-        let value = |cell: &Cell| cell.value.filter(|_| !is_yes_or_no || cell.doubt != Some(Doubt::UnseenCategory));
+        let value = |cell: &ReadCell| cell.value.filter(|_| !is_yes_or_no || cell.doubt != Some(Doubt::UnseenCategory));
         let terms = read.iter().map(value).collect();
         self.relations.values.push(Values::of_column(column, cells, terms));
         unpredictable
@@ -129,14 +135,14 @@ impl Rows {
             };
             let check = |value: &Option<Term>| {
                 let is_unknown = value.is_some_and(|value| !keys.contains(&value));
-                Cell { value: *value, doubt: if is_unknown { Some(Doubt::UnknownKey) } else { None } }
+                ReadCell { value: *value, doubt: if is_unknown { Some(Doubt::UnknownKey) } else { None } }
             };
             self.report(at, &values.cells, &values.terms().iter().map(check).collect_vec(), out);
         }
     }
 
     /// One remark for each kind of doubt in the column. It stands at the first such cell, and names the others.
-    fn report(&self, at: usize, cells: &Cells, read: &[Cell], out: &mut Statements) {
+    fn report(&self, at: usize, cells: &ColumnTexts, read: &[ReadCell], out: &mut Statements) {
         let column = &self.schema().columns[at];
         let mut doubted = OrderedMap::<Doubt, Vec<usize>>::default();
         for (row, &code) in cells.codes.iter().enumerate() {

@@ -23,7 +23,7 @@ pub(super) struct Sheet {
 }
 
 /// One way to take the file.
-struct Layout<'a> {
+struct SheetGuess<'a> {
     schema: &'a Schema,
     separator: u8,
     /// The record that names the columns, if one does.
@@ -99,13 +99,13 @@ impl Sheet {
 }
 
 /// The layout in which a record names the most known columns. The training file's separator wins a tie.
-fn by_header<'a>(text: &str, candidates: &[&'a Schema]) -> Option<Layout<'a>> {
+fn by_header<'a>(text: &str, candidates: &[&'a Schema]) -> Option<SheetGuess<'a>> {
     let mut layouts = Vec::new();
     for &schema in candidates {
         for separator in [schema.layout.separator].into_iter().chain(SEPARATORS).unique() {
             for (at, record) in separator::sample(text, separator).iter().enumerate() {
                 let shared = shared_columns(schema, record.cells().collect_vec().into_iter());
-                layouts.push((shared, Layout { schema, separator, header: Some(at) }));
+                layouts.push((shared, SheetGuess { schema, separator, header: Some(at) }));
                 if shared * 2 > schema.columns.len() {
                     break;
                 }
@@ -116,14 +116,14 @@ fn by_header<'a>(text: &str, candidates: &[&'a Schema]) -> Option<Layout<'a>> {
     if shared > 0 { Some(layout) } else { None }
 }
 
-fn without_known_header<'a>(text: &str, schema: &'a Schema) -> Layout<'a> {
+fn without_known_header<'a>(text: &str, schema: &'a Schema) -> SheetGuess<'a> {
     let usual = schema.layout.separator;
     let separator = if text.as_bytes().contains(&usual) { usual } else { separator::choose(text).unwrap_or(usual) };
-    Layout { schema, separator, header: if schema.layout.has_header { Some(0) } else { None } }
+    SheetGuess { schema, separator, header: if schema.layout.has_header { Some(0) } else { None } }
 }
 
 /// Reads up to the header. `None` if the file is empty.
-fn take_header(records: &mut Records, layout: &Layout) -> Option<Header> {
+fn take_header(records: &mut Records, layout: &SheetGuess) -> Option<Header> {
     let Some(at) = layout.header else {
         let sample = records.sample();
         let width = sample.iter().map(Record::width).max()?;

@@ -1,6 +1,6 @@
 //! Prolog's arithmetic, in SQL that every database computes alike. Where Prolog raises an error, the value is NULL.
 
-use super::value::{Floats, Kind, Test, Value, has_fraction};
+use super::value::{Floats, SqlType, SqlValue, Test, has_fraction};
 
 pub(super) const DOUBLE: &str = "DOUBLE PRECISION";
 
@@ -12,43 +12,43 @@ pub(super) fn if_numeral(sql: &str, then: &str) -> String {
     )
 }
 
-impl Value {
+impl SqlValue {
     /// NULL where the value is no number. `None` if it never is one.
-    pub fn to_number(&self) -> Option<Value> {
+    pub fn to_number(&self) -> Option<SqlValue> {
         let sql = &self.sql;
         Some(match self.kind {
-            Kind::Number => self.clone(),
-            Kind::Mixed if self.floats == Floats::Never => {
+            SqlType::Number => self.clone(),
+            SqlType::Mixed if self.floats == Floats::Never => {
                 // `007` is a name.
                 let digits = format!("LTRIM({sql}, '-')");
                 let is_integer = format!(
                     "{sql} = '0' OR SUBSTR({digits}, 1, 1) BETWEEN '1' AND '9' \
                      AND LTRIM({digits}, '0123456789') = '' AND LENGTH({digits}) < 20"
                 );
-                Value::number(format!("CASE WHEN {is_integer} THEN CAST({sql} AS BIGINT) END"), Floats::Never)
+                SqlValue::number(format!("CASE WHEN {is_integer} THEN CAST({sql} AS BIGINT) END"), Floats::Never)
             }
-            Kind::Mixed => {
+            SqlType::Mixed => {
                 let text = format!("CAST({sql} AS VARCHAR)");
                 let number = if_numeral(&text, &format!("CAST({text} AS {DOUBLE})"));
-                Value::number(number, Floats::When(format!("{text} LIKE '%.%'")))
+                SqlValue::number(number, Floats::When(format!("{text} LIKE '%.%'")))
             }
-            Kind::Dynamic => Value::number(
+            SqlType::Dynamic => SqlValue::number(
                 format!("CASE WHEN TYPEOF({sql}) IN ('integer', 'real') THEN {sql} END"),
                 Floats::Fractions,
             ),
-            Kind::Text | Kind::Row => return None,
+            SqlType::Text | SqlType::Row => return None,
         })
     }
 
     /// In 64 bits. A database would keep a column's 32, and compute with `0.1` as a decimal.
-    pub fn widened(self) -> Value {
+    pub fn widened(self) -> SqlValue {
         let sql = match (&self.floats, self.constant) {
             (Floats::Never, Some(_)) => format!("CAST({} AS BIGINT)", self.sql),
             // A cast would round, should the column come to hold fractions.
             (Floats::Never, None) => format!("({} + CAST(0 AS BIGINT))", self.sql),
             _ => format!("CAST({} AS {DOUBLE})", self.sql),
         };
-        Value { sql, ..self }
+        SqlValue { sql, ..self }
     }
 
     /// NULL for a float.
@@ -63,17 +63,17 @@ impl Value {
 }
 
 /// Prolog's arithmetic function over these operands, which are widened.
-pub(super) fn apply(function: &str, operands: &[Value]) -> Option<Value> {
+pub(super) fn apply(function: &str, operands: &[SqlValue]) -> Option<SqlValue> {
     Some(match (function, operands) {
         ("+", [a]) => a.clone(),
-        ("-", [a]) => Value::number(format!("(0 - {})", a.sql), floats_like(a)),
-        ("abs", [a]) => Value::number(format!("ABS({})", a.sql), floats_like(a)),
+        ("-", [a]) => SqlValue::number(format!("(0 - {})", a.sql), floats_like(a)),
+        ("abs", [a]) => SqlValue::number(format!("ABS({})", a.sql), floats_like(a)),
         ("+" | "-" | "*", [a, b]) => {
             let floats = floats_when(Test::any([a.is_float(), b.is_float()]));
-            Value::number(format!("({} {function} {})", a.sql, b.sql), floats)
+            SqlValue::number(format!("({} {function} {})", a.sql, b.sql), floats)
         }
         ("/", [a, b]) => divide(a, b),
-        ("//" | "rem" | "mod", [a, b]) => Value::number(divide_integers(function, a, b), Floats::Never),
+        ("//" | "rem" | "mod", [a, b]) => SqlValue::number(divide_integers(function, a, b), Floats::Never),
         ("min", [a, b]) => choose(a, "<", b),
         ("max", [a, b]) => choose(a, ">", b),
         _ => return None,
@@ -88,21 +88,21 @@ fn floats_when(is_float: Test) -> Floats {
     }
 }
 
-fn floats_like(operand: &Value) -> Floats {
+fn floats_like(operand: &SqlValue) -> Floats {
     if operand.is_plain_number() { operand.floats.clone() } else { floats_when(operand.is_float()) }
 }
 
 /// Integers that divide without a rest give an integer.
-fn divide(a: &Value, b: &Value) -> Value {
+fn divide(a: &SqlValue, b: &SqlValue) -> SqlValue {
     let sql = format!("(CAST({} AS {DOUBLE}) / NULLIF({}, 0))", a.sql, b.sql);
     let floats = match Test::any([a.is_float(), b.is_float()]) {
         Test::Known(false) => Floats::Fractions,
         has_float => floats_when(Test::any([has_float, Test::Sql(has_fraction(&sql))])),
     };
-    Value::number(sql, floats)
+    SqlValue::number(sql, floats)
 }
 
-fn divide_integers(function: &str, a: &Value, b: &Value) -> String {
+fn divide_integers(function: &str, a: &SqlValue, b: &SqlValue) -> String {
     let (a, b) = (a.as_integer(), format!("NULLIF({}, 0)", b.as_integer()));
     match function {
         "rem" => format!("({a} % {b})"),
@@ -113,7 +113,7 @@ fn divide_integers(function: &str, a: &Value, b: &Value) -> String {
 }
 
 /// `a` if it is ahead of `b` in that order, and otherwise `b`. Of 2 and 2.0, Prolog takes the float.
-fn choose(a: &Value, order: &str, b: &Value) -> Value {
+fn choose(a: &SqlValue, order: &str, b: &SqlValue) -> SqlValue {
     let (x, y) = (&a.sql, &b.sql);
     let sql = format!("CASE WHEN {x} {order} {y} THEN {x} WHEN {y} {order}= {x} THEN {y} END");
     let floats = if a.floats == Floats::Never && b.floats == Floats::Never {
@@ -121,8 +121,8 @@ fn choose(a: &Value, order: &str, b: &Value) -> Value {
     } else if a.is_plain_number() && b.is_plain_number() {
         Floats::Fractions
     } else {
-        let is_chosen = |own: &Value, other: &Value| Test::Sql(format!("{} {order}= {}", own.sql, other.sql));
+        let is_chosen = |own: &SqlValue, other: &SqlValue| Test::Sql(format!("{} {order}= {}", own.sql, other.sql));
         floats_when(Test::any([is_chosen(a, b).and(a.is_float()), is_chosen(b, a).and(b.is_float())]))
     };
-    Value::number(sql, floats)
+    SqlValue::number(sql, floats)
 }

@@ -3,18 +3,18 @@
 use itertools::Itertools;
 
 use super::error::{Expressed, Inexpressible};
-use super::value::{Test, Value};
+use super::value::{SqlValue, Test};
 use crate::data::{Pattern, Pred, Term};
 
 /// A predicate, and a position among its arguments.
-pub(super) type Argument = (Pred, usize);
+pub(super) type PredicatePlace = (Pred, usize);
 
 #[derive(Clone, Default)]
 pub(super) struct Branch {
     pub from: Vec<Joined>,
     /// Each with how many of `from` there were when it was added, so it names none after those.
     pub conditions: Vec<(usize, String)>,
-    bindings: Vec<Binding>,
+    bindings: Vec<SqlBinding>,
     /// The rows that have an alias, here or in an enclosing query: the table, the row's key and the alias.
     pub rows: Vec<(Term, String, String)>,
 }
@@ -28,38 +28,38 @@ pub(super) struct Joined {
 }
 
 #[derive(Clone)]
-enum Binding {
+enum SqlBinding {
     Free,
     /// Free in the query, but bound in any call that the view answers.
-    Asked(Argument),
+    Asked(PredicatePlace),
     Same(usize),
-    Bound(Value),
+    Bound(SqlValue),
 }
 
 impl Branch {
     /// The number of the first of `count` new variables.
     pub fn new_variables(&mut self, count: usize) -> usize {
-        self.bindings.resize(self.bindings.len() + count, Binding::Free);
+        self.bindings.resize(self.bindings.len() + count, SqlBinding::Free);
         self.bindings.len() - count
     }
 
-    pub fn new_argument(&mut self, argument: Argument) -> Pattern {
-        self.bindings.push(Binding::Asked(argument));
+    pub fn new_argument(&mut self, argument: PredicatePlace) -> Pattern {
+        self.bindings.push(SqlBinding::Asked(argument));
         Pattern::Var(self.bindings.len() - 1)
     }
 
     fn root(&self, mut var: usize) -> usize {
-        while let Binding::Same(other) = self.bindings[var] {
+        while let SqlBinding::Same(other) = self.bindings[var] {
             var = other;
         }
         var
     }
 
-    pub fn value(&self, pattern: &Pattern) -> Expressed<Option<Value>> {
+    pub fn value(&self, pattern: &Pattern) -> Expressed<Option<SqlValue>> {
         Ok(match pattern {
-            Pattern::Ground(term) => Some(Value::constant(*term)),
+            Pattern::Ground(term) => Some(SqlValue::constant(*term)),
             Pattern::Var(var) => match &self.bindings[self.root(*var)] {
-                Binding::Bound(value) => Some(value.clone()),
+                SqlBinding::Bound(value) => Some(value.clone()),
                 _ => None,
             },
             Pattern::Compound(..) => {
@@ -69,16 +69,16 @@ impl Branch {
     }
 
     pub fn is_bound(&self, var: usize) -> bool {
-        matches!(self.bindings[self.root(var)], Binding::Bound(_))
+        matches!(self.bindings[self.root(var)], SqlBinding::Bound(_))
     }
 
     pub fn is_free(&self, var: usize) -> bool {
-        matches!(self.bindings[self.root(var)], Binding::Free)
+        matches!(self.bindings[self.root(var)], SqlBinding::Free)
     }
 
     /// Which of the view's arguments it is, if it is one and has no value yet.
-    pub fn asked(&self, var: usize) -> Option<Argument> {
-        if let Binding::Asked(argument) = self.bindings[self.root(var)] { Some(argument) } else { None }
+    pub fn asked(&self, var: usize) -> Option<PredicatePlace> {
+        if let SqlBinding::Asked(argument) = self.bindings[self.root(var)] { Some(argument) } else { None }
     }
 
     /// `false` if they can never be equal.
@@ -89,7 +89,7 @@ impl Branch {
                 let (from, to) =
                     if self.is_free(a) { (self.root(a), self.root(b)) } else { (self.root(b), self.root(a)) };
                 if from != to {
-                    self.bindings[from] = Binding::Same(to);
+                    self.bindings[from] = SqlBinding::Same(to);
                 }
                 Ok(true)
             }
@@ -98,7 +98,7 @@ impl Branch {
     }
 
     /// `false` if they can never be equal.
-    pub fn bind(&mut self, pattern: &Pattern, value: Value) -> Expressed<bool> {
+    pub fn bind(&mut self, pattern: &Pattern, value: SqlValue) -> Expressed<bool> {
         match (pattern, self.value(pattern)?) {
             (_, Some(known)) => match (value.constant, known.constant) {
                 (None, Some(term)) => self.require_among(&value, &[term]),
@@ -107,7 +107,7 @@ impl Branch {
             },
             (&Pattern::Var(var), None) => {
                 let root = self.root(var);
-                self.bindings[root] = Binding::Bound(value);
+                self.bindings[root] = SqlBinding::Bound(value);
                 Ok(true)
             }
             _ => Ok(false),
@@ -115,7 +115,7 @@ impl Branch {
     }
 
     /// `false` if it never is one of the constants.
-    pub fn require_among(&mut self, value: &Value, terms: &[Term]) -> Expressed<bool> {
+    pub fn require_among(&mut self, value: &SqlValue, terms: &[Term]) -> Expressed<bool> {
         let test = value.is_among(terms)?;
         if matches!(test, Test::Sql(_)) && !value.nullable {
             let implied = format!("{} IS NOT NULL", value.sql);

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::arithmetic::{DOUBLE, if_numeral};
-use super::value::{Floats, Kind, Test, Value, quoted_text};
+use super::value::{Floats, SqlType, SqlValue, Test, quoted_text};
 use crate::data::Term;
 use crate::formats::blob;
 use crate::formats::statements::plain;
@@ -17,7 +17,7 @@ pub(super) struct Spellings {
     text: String,
     booleans: Option<Booleans>,
     /// The cell if it is no boolean. Missing marks may be left in it.
-    otherwise: Value,
+    otherwise: SqlValue,
     missing_marks: Vec<String>,
 }
 
@@ -46,7 +46,7 @@ fn spellings_of(truth: bool) -> Vec<String> {
 }
 
 /// The value of a cell, or NULL if it is missing. `stored` names the column in the database.
-pub(super) fn read(column: &Column, shape: Shape, stored: &str) -> Value {
+pub(super) fn read(column: &Column, shape: Shape, stored: &str) -> SqlValue {
     let booleans = column.reading.booleans.filter(|_| column.kind == ColumnKind::Category);
     let text = text_of(column, stored);
     let (value, otherwise) = match (&column.storage, &column.reading.form) {
@@ -65,10 +65,10 @@ pub(super) fn read(column: &Column, shape: Shape, stored: &str) -> Value {
             let word = word(column, &text);
             let marks = column.reading.missing_marks.iter().map(|mark| quoted_text(mark)).join(", ");
             let present = format!("CASE WHEN {text} NOT IN ({marks}) THEN {word} END");
-            (Value::new(present, Kind::Mixed), Value::new(word, Kind::Mixed))
+            (SqlValue::new(present, SqlType::Mixed), SqlValue::new(word, SqlType::Mixed))
         }
     };
-    if booleans.is_none() && value.kind == Kind::Number {
+    if booleans.is_none() && value.kind == SqlType::Number {
         return value;
     }
     let sql = match booleans {
@@ -76,7 +76,7 @@ pub(super) fn read(column: &Column, shape: Shape, stored: &str) -> Value {
         None => value.sql.clone(),
     };
     let spellings = Spellings { text, booleans, otherwise, missing_marks: column.reading.missing_marks.clone() };
-    Value { sql, spellings: Some(Rc::new(spellings)), ..value }
+    SqlValue { sql, spellings: Some(Rc::new(spellings)), ..value }
 }
 
 fn text_of(column: &Column, stored: &str) -> String {
@@ -97,27 +97,27 @@ fn without_collation(sql: &str) -> String {
     format!("({sql} || '')")
 }
 
-fn typed(column: &Column, stored: &str, is_collated: bool, has_blobs: bool) -> Value {
+fn typed(column: &Column, stored: &str, is_collated: bool, has_blobs: bool) -> SqlValue {
     if has_blobs {
         let is_read = format!("TYPEOF({stored}) <> 'blob' OR LENGTH({stored}) <= {}", blob::MAX_BYTES);
-        return Value::new(format!("CASE WHEN {is_read} THEN {stored} END"), Kind::Dynamic);
+        return SqlValue::new(format!("CASE WHEN {is_read} THEN {stored} END"), SqlType::Dynamic);
     }
     if !column.numeric {
-        return Value::new(if is_collated { without_collation(stored) } else { stored.into() }, Kind::Text);
+        return SqlValue::new(if is_collated { without_collation(stored) } else { stored.into() }, SqlType::Text);
     }
     let floats = if column.has_long_integers { Floats::Never } else { Floats::Fractions };
     if column.kind != ColumnKind::Number {
-        return Value::number(stored.into(), floats);
+        return SqlValue::number(stored.into(), floats);
     }
     // SQLite lets any column hold text such as `NA`, and sorts that after every number.
-    Value::number(format!("CASE WHEN {stored} + 0 * {stored} = {stored} THEN {stored} END"), floats)
+    SqlValue::number(format!("CASE WHEN {stored} + 0 * {stored} = {stored} THEN {stored} END"), floats)
 }
 
-fn with_booleans(booleans: Booleans, text: &str, otherwise: &Value) -> String {
+fn with_booleans(booleans: Booleans, text: &str, otherwise: &SqlValue) -> String {
     let mut sql = String::from("CASE");
     for (truth, term) in [(true, booleans.yes), (false, booleans.no)] {
         let Some(term) = term else { continue };
-        let (spellings, value) = (spellings_of(truth).join(", "), Value::constant(term).as_kind(otherwise.kind));
+        let (spellings, value) = (spellings_of(truth).join(", "), SqlValue::constant(term).as_kind(otherwise.kind));
         sql += &format!(" WHEN LOWER({text}) IN ({spellings}) THEN {value}");
     }
     format!("{sql} ELSE {} END", otherwise.sql)
@@ -136,7 +136,7 @@ fn word(column: &Column, text: &str) -> String {
     if cases.is_empty() { text.into() } else { format!("CASE{cases} ELSE {text} END") }
 }
 
-fn number(column: &Column, shape: Shape, style: &NumberStyle, text: &str) -> Value {
+fn number(column: &Column, shape: Shape, style: &NumberStyle, text: &str) -> SqlValue {
     let bare = without_ornaments(style, text);
     let (numeral, with_point) = if style.notation == Some(Notation::Point) {
         (bare.clone(), bare)
@@ -161,7 +161,7 @@ fn number(column: &Column, shape: Shape, style: &NumberStyle, text: &str) -> Val
     if !typos.is_empty() {
         value = format!("CASE WHEN {text} NOT IN ({typos}) THEN {value} END");
     }
-    Value::number(if_numeral(&numeral, &value), floats)
+    SqlValue::number(if_numeral(&numeral, &value), floats)
 }
 
 fn replace(sql: &str, from: &str, to: &str) -> String {

@@ -2,7 +2,7 @@
 
 use super::branch::{Branch, any_holds};
 use super::error::{Expressed, Inexpressible};
-use super::value::{Kind, Test, Value};
+use super::value::{SqlType, SqlValue, Test};
 use super::{Script, arithmetic};
 use crate::data::{Goal, Pattern, Term};
 
@@ -57,8 +57,8 @@ impl Script<'_> {
                 branch.bind(result, value)?
             }
             ("number", [arg]) => match self.needed(arg, &mut branch)? {
-                Value { constant: Some(term), .. } => term.as_number().is_some(),
-                Value { kind: Kind::Row, .. } => true,
+                SqlValue { constant: Some(term), .. } => term.as_number().is_some(),
+                SqlValue { kind: SqlType::Row, .. } => true,
                 value => match value.to_number() {
                     Some(number) => branch.require(Test::Sql(format!("{} IS NOT NULL", number.sql))),
                     None => false,
@@ -127,7 +127,7 @@ impl Script<'_> {
         let mut branches = Vec::new();
         for item in goal.args[1].as_ground().map(|list| list.unlist().0).unwrap_or_default() {
             let mut branch = branch.clone();
-            if branch.bind(&goal.args[0], Value::constant(item))? {
+            if branch.bind(&goal.args[0], SqlValue::constant(item))? {
                 branches.push(branch);
             }
         }
@@ -147,14 +147,14 @@ impl Script<'_> {
     }
 
     /// The value of an argument that must have one.
-    pub(super) fn needed(&mut self, arg: &Pattern, branch: &mut Branch) -> Expressed<Value> {
+    pub(super) fn needed(&mut self, arg: &Pattern, branch: &mut Branch) -> Expressed<SqlValue> {
         if let Pattern::Var(var) = arg {
             self.prepare_test(*var, branch)?;
         }
         branch.value(arg)?.ok_or(Inexpressible::UnboundTest)
     }
 
-    fn evaluate(&mut self, expression: &Pattern, branch: &mut Branch) -> Expressed<Value> {
+    fn evaluate(&mut self, expression: &Pattern, branch: &mut Branch) -> Expressed<SqlValue> {
         if !is_function(expression) {
             return self.operand(expression, branch);
         }
@@ -171,10 +171,10 @@ impl Script<'_> {
         value.ok_or_else(|| Inexpressible::Function(call.pred()))
     }
 
-    fn operand(&mut self, arg: &Pattern, branch: &mut Branch) -> Expressed<Value> {
+    fn operand(&mut self, arg: &Pattern, branch: &mut Branch) -> Expressed<SqlValue> {
         let value = self.needed(arg, branch)?;
         let number = value.to_number().ok_or(Inexpressible::NotNumbers)?;
-        let is_guarded = value.kind == Kind::Number || branch.requires(&format!("{} IS NOT NULL", number.sql));
+        let is_guarded = value.kind == SqlType::Number || branch.requires(&format!("{} IS NOT NULL", number.sql));
         if self.negations > 0 && !is_guarded {
             let note = "a negation does arithmetic on values that may not be numbers; where Prolog raises an error and \
                         gives no answer, in SQL the negation holds";
@@ -192,7 +192,7 @@ fn is_function(expression: &Pattern) -> bool {
     }
 }
 
-fn comparison(left: &Value, name: &str, right: &Value) -> String {
+fn comparison(left: &SqlValue, name: &str, right: &SqlValue) -> String {
     let operator = match name {
         // `nan` differs from everything.
         "=\\=" if left.nullable || right.nullable => return format!("(({} = {}) IS NOT TRUE)", left.sql, right.sql),

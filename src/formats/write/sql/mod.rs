@@ -20,10 +20,10 @@ use super::{Export, Writer, Written, quoted_name};
 use crate::data::{OrderedSet, Pred, Term};
 use crate::formats::statements::plain;
 use crate::problem::Schema;
-use branch::Argument;
+use branch::PredicatePlace;
 use error::Expressed;
-use names::Names;
-use value::Value;
+use names::SqlNames;
+use value::SqlValue;
 use views::Select;
 
 pub(super) const WRITER: Writer =
@@ -37,13 +37,14 @@ struct View {
     /// In quotes.
     name: String,
     /// Each one's expression is its name.
-    columns: Vec<Value>,
+    columns: Vec<SqlValue>,
 }
 
 impl View {
     /// With columns that can hold these rows.
-    fn over<'a>(name: String, columns: Vec<String>, rows: impl Iterator<Item = &'a Vec<Value>> + Clone) -> View {
-        let column = |(at, name): (usize, &String)| Value::column(quoted_name(name), rows.clone().map(|row| &row[at]));
+    fn over<'a>(name: String, columns: Vec<String>, rows: impl Iterator<Item = &'a Vec<SqlValue>> + Clone) -> View {
+        let column =
+            |(at, name): (usize, &String)| SqlValue::column(quoted_name(name), rows.clone().map(|row| &row[at]));
         View { name, columns: columns.iter().enumerate().map(column).collect() }
     }
 
@@ -64,7 +65,7 @@ struct Script<'a> {
     notes: OrderedSet<String>,
     tables_used: OrderedSet<&'a str>,
     /// Of every table and view.
-    names: Names,
+    names: SqlNames,
     aliases: usize,
     views: FxHashMap<Pred, Expressed<View>>,
     /// The views of facts that a file lists.
@@ -78,9 +79,9 @@ struct Script<'a> {
     /// How many negations enclose the goal being written.
     negations: usize,
     /// Arguments that a rule tests, or cuts on, before it binds them.
-    tested: OrderedSet<Argument>,
+    tested: OrderedSet<PredicatePlace>,
     /// Arguments that a call to a view leaves unbound.
-    left_open: OrderedSet<Argument>,
+    left_open: OrderedSet<PredicatePlace>,
 }
 
 fn write(export: &Export) -> Written {
@@ -137,7 +138,7 @@ impl<'a> Script<'a> {
             );
         }
         stored.retain(|pred, _| !export.problem.targets.contains(pred));
-        let mut names = Names::default();
+        let mut names = SqlNames::default();
         export.problem.schemas().for_each(|schema| _ = names.reserve(&schema.table));
         Script {
             export,
@@ -181,7 +182,7 @@ impl<'a> Script<'a> {
         }
         let types = (0..pred.arity).map(|at| self.type_at(pred, at).map_or("arg".into(), plain)).collect_vec();
         let is_distinct = types.iter().map(|ty| ty.to_lowercase()).all_unique();
-        let mut names = Names::default();
+        let mut names = SqlNames::default();
         let name = |(ty, number)| names.claim(&if is_distinct { ty } else { format!("{ty}_{number}") });
         types.into_iter().zip(1..).map(name).collect()
     }

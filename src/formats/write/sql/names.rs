@@ -7,9 +7,9 @@ const SIGNIFICANT_BYTES: usize = 63;
 
 /// The names in one scope.
 #[derive(Default)]
-pub(super) struct Names(FxHashSet<String>);
+pub(super) struct SqlNames(FxHashSet<String>);
 
-impl Names {
+impl SqlNames {
     /// `false` if it was taken. SQLite and DuckDB ignore case.
     pub fn reserve(&mut self, name: &str) -> bool {
         self.0.insert(start(name, SIGNIFICANT_BYTES).to_lowercase())

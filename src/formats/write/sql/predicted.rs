@@ -4,10 +4,10 @@ use itertools::Itertools;
 
 use super::branch::Branch;
 use super::error::{Expressed, Inexpressible};
-use super::names::Names;
+use super::names::SqlNames;
 use super::rules::Wanted;
 use super::stored::key_column;
-use super::value::{Kind, Test, Value};
+use super::value::{SqlType, SqlValue, Test};
 use super::views::union;
 use super::{Script, View};
 use crate::data::{Goal, Pattern, Pred, Term};
@@ -26,7 +26,7 @@ impl<'a> Script<'a> {
         let alias = self.join_row(schema, &goal, &mut outer)?.unwrap_or_default();
         let (prediction, kind) = self.prediction(target, &goal, &outer)?;
 
-        let mut columns = Names::default();
+        let mut columns = SqlNames::default();
         schema.columns.iter().for_each(|column| _ = columns.reserve(&column.header));
         let predicted = quoted_name(&columns.claim(&schema.predicted_header(target.column)));
         let rows = self.new_name(&format!("{}_predicted", schema.table));
@@ -46,7 +46,7 @@ impl<'a> Script<'a> {
             None => "*".into(),
         };
         let test = match target.answers {
-            Some((yes, _)) => format!("= {}", Value::constant(yes).as_kind(kind)),
+            Some((yes, _)) => format!("= {}", SqlValue::constant(yes).as_kind(kind)),
             None => "IS NOT NULL".into(),
         };
         let name = self.new_name(&plain(pred.name));
@@ -56,22 +56,22 @@ impl<'a> Script<'a> {
     }
 
     /// A `CASE` over the ways to prove the goal about the row of `outer`.
-    fn prediction(&mut self, target: Target, goal: &Goal, outer: &Branch) -> Expressed<(String, Kind)> {
+    fn prediction(&mut self, target: Target, goal: &Goal, outer: &Branch) -> Expressed<(String, SqlType)> {
         let proofs = self.unfold_for(Wanted::First, goal, outer.nested())?;
         let mut values = Vec::new();
         for proof in &proofs {
             let value = match target.answers {
-                Some((yes, _)) => Value::constant(yes),
+                Some((yes, _)) => SqlValue::constant(yes),
                 None => self.class(target.pred, &goal.args[1], proof)?,
             };
             if value.constant.is_some() || proof.from.is_empty() {
                 values.push(value);
             } else {
-                values.push(Value { sql: format!("(SELECT MIN({}){})", value.sql, proof.clauses(" ")), ..value });
+                values.push(SqlValue { sql: format!("(SELECT MIN({}){})", value.sql, proof.clauses(" ")), ..value });
             }
         }
-        let no = target.answers.and_then(|(_, no)| no).map(Value::constant);
-        let kind = Value::column(String::new(), values.iter().chain(&no)).kind;
+        let no = target.answers.and_then(|(_, no)| no).map(SqlValue::constant);
+        let kind = SqlValue::column(String::new(), values.iter().chain(&no)).kind;
 
         let mut otherwise = no.map(|value| value.as_kind(kind));
         let mut cases = String::new();
@@ -91,7 +91,7 @@ impl<'a> Script<'a> {
         Ok((sql, kind))
     }
 
-    fn class(&mut self, pred: Pred, arg: &Pattern, proof: &Branch) -> Expressed<Value> {
+    fn class(&mut self, pred: Pred, arg: &Pattern, proof: &Branch) -> Expressed<SqlValue> {
         let class = proof.value(arg)?.ok_or(Inexpressible::OpenClass)?;
         if class.constant.is_none() && !proof.from.is_empty() {
             self.notes.insert(format!(
@@ -117,7 +117,7 @@ impl<'a> Script<'a> {
                 self.class(pred, &goal.args[place], &proof)?;
             }
             let (mut values, proof) = self.select(&goal, proof)?;
-            values.push(Value::constant(Term::int(order)));
+            values.push(SqlValue::constant(Term::int(order)));
             selects.push((values, proof));
         }
 

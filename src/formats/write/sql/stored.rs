@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::branch::{Branch, Joined};
 use super::error::{Expressed, Inexpressible};
-use super::value::{Floats, Kind, Test, Value};
+use super::value::{Floats, SqlType, SqlValue, Test};
 use super::{Script, View, cell};
 use crate::data::{Goal, Pattern, Term};
 use crate::formats::statements::{constant, plain};
@@ -70,7 +70,7 @@ impl<'a> Script<'a> {
         let values = view
             .columns
             .iter()
-            .map(|column| Value { sql: format!("{alias}.{}", column.sql), ..column.clone() })
+            .map(|column| SqlValue { sql: format!("{alias}.{}", column.sql), ..column.clone() })
             .collect_vec();
         join(view.name.clone(), alias, values, goal, branch)
     }
@@ -83,11 +83,11 @@ impl<'a> Script<'a> {
             values.push(match cell.kind {
                 // A table of links has no missing cells, and its joins should use the database's indexes.
                 _ if matches!(column.storage, Storage::Typed { .. }) => cell,
-                Kind::Number if column.missing == 0 => cell,
-                Kind::Number => Value { nullable: true, spellings: None, ..cell },
+                SqlType::Number if column.missing == 0 => cell,
+                SqlType::Number => SqlValue { nullable: true, spellings: None, ..cell },
                 _ => {
-                    let placeholder = Value::constant(column.placeholder()).as_kind(Kind::Text);
-                    Value::new(format!("COALESCE({}, {placeholder})", cell.sql), cell.kind)
+                    let placeholder = SqlValue::constant(column.placeholder()).as_kind(SqlType::Text);
+                    SqlValue::new(format!("COALESCE({}, {placeholder})", cell.sql), cell.kind)
                 }
             });
         }
@@ -111,14 +111,14 @@ impl<'a> Script<'a> {
         let alias = self.new_alias();
         let own = match key_column(schema) {
             Some((key, _)) => self.cell(schema, key, &alias)?,
-            None => Value::new(alias.clone(), Kind::Row),
+            None => SqlValue::new(alias.clone(), SqlType::Row),
         };
         branch.rows.push((schema.name, key.unwrap_or_else(|| own.sql.clone()), alias.clone()));
         Ok(join(quoted_name(&schema.table), alias.clone(), vec![own], goal, branch)?.then_some(alias))
     }
 
     /// A cell as we read it.
-    fn cell(&mut self, schema: &'a Schema, at: usize, alias: &str) -> Expressed<Value> {
+    fn cell(&mut self, schema: &'a Schema, at: usize, alias: &str) -> Expressed<SqlValue> {
         self.tables_used.insert(&schema.table);
         let column = &schema.columns[at];
         let name = column_name(schema, at)
@@ -134,16 +134,16 @@ impl<'a> Script<'a> {
 
     /// There must be a row.
     pub(super) fn values_view(&mut self, name: &str, columns: Vec<String>, rows: Vec<&[Term]>) -> View {
-        let rows = rows.iter().map(|row| row.iter().map(|&term| Value::constant(term)).collect_vec()).collect_vec();
+        let rows = rows.iter().map(|row| row.iter().map(|&term| SqlValue::constant(term)).collect_vec()).collect_vec();
         let view = View::over(self.new_name(name), columns, rows.iter());
-        let is_among_numbers = |at: usize| rows.iter().any(|row| row[at].kind == Kind::Number);
+        let is_among_numbers = |at: usize| rows.iter().any(|row| row[at].kind == SqlType::Number);
         for at in (0..view.columns.len()).filter(|&at| is_among_numbers(at)) {
             let mut atoms = rows.iter().filter_map(|row| row[at].constant?.as_atom());
             if let Some(atom) = atoms.find(|atom| passes_for_number(atom, &view.columns[at])) {
                 self.notes.insert(format!("`{name}` has the atom `'{atom}'` among numbers, and SQL takes it for one"));
             }
         }
-        let row = |row: &Vec<Value>| {
+        let row = |row: &Vec<SqlValue>| {
             format!(
                 "  ({})",
                 row.iter().zip(&view.columns).map(|(value, column)| value.as_kind(column.kind)).join(", ")
@@ -158,8 +158,9 @@ impl<'a> Script<'a> {
     }
 }
 
-fn join(relation: String, alias: String, values: Vec<Value>, goal: &Goal, branch: &mut Branch) -> Expressed<bool> {
-    let witness = values.iter().find(|value| !value.nullable && value.kind != Kind::Row).map(|value| value.sql.clone());
+fn join(relation: String, alias: String, values: Vec<SqlValue>, goal: &Goal, branch: &mut Branch) -> Expressed<bool> {
+    let witness =
+        values.iter().find(|value| !value.nullable && value.kind != SqlType::Row).map(|value| value.sql.clone());
     branch.from.push(Joined { relation, alias, witness });
     for (arg, value) in goal.args.iter().zip(values) {
         if !branch.bind(arg, value)? {
@@ -169,7 +170,7 @@ fn join(relation: String, alias: String, values: Vec<Value>, goal: &Goal, branch
     Ok(true)
 }
 
-fn passes_for_number(atom: &str, column: &Value) -> bool {
+fn passes_for_number(atom: &str, column: &SqlValue) -> bool {
     match column.floats {
         Floats::Never => constant(atom).as_int().is_some(),
         _ => atom.parse().is_ok_and(f64::is_finite),

@@ -12,7 +12,7 @@ use crate::formats::statements::plain;
 
 /// SQL wants one type for each column, and will not compare a number with text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum SqlType {
     Number,
     Text,
     /// Numbers among text, or integers among floats such as `2.0`, all held as text.
@@ -23,12 +23,12 @@ pub(super) enum Kind {
     Row,
 }
 
-impl Kind {
-    fn with(self, other: Kind) -> Kind {
+impl SqlType {
+    fn with(self, other: SqlType) -> SqlType {
         match (self, other) {
             _ if self == other => self,
-            (Kind::Dynamic, _) | (_, Kind::Dynamic) => Kind::Dynamic,
-            _ => Kind::Mixed,
+            (SqlType::Dynamic, _) | (_, SqlType::Dynamic) => SqlType::Dynamic,
+            _ => SqlType::Mixed,
         }
     }
 }
@@ -44,9 +44,9 @@ pub(super) enum Floats {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Value {
+pub(super) struct SqlValue {
     pub sql: String,
-    pub kind: Kind,
+    pub kind: SqlType,
     pub floats: Floats,
     /// NULL stands for a missing number, `nan`, which equals itself.
     pub nullable: bool,
@@ -104,31 +104,31 @@ impl Test {
     }
 }
 
-impl Value {
+impl SqlValue {
     /// Its numbers, if it has any, are integers.
-    pub fn new(sql: String, kind: Kind) -> Value {
-        Value { sql, kind, floats: Floats::Never, nullable: false, constant: None, spellings: None }
+    pub fn new(sql: String, kind: SqlType) -> SqlValue {
+        SqlValue { sql, kind, floats: Floats::Never, nullable: false, constant: None, spellings: None }
     }
 
-    pub fn number(sql: String, floats: Floats) -> Value {
-        Value { floats, ..Value::new(sql, Kind::Number) }
+    pub fn number(sql: String, floats: Floats) -> SqlValue {
+        SqlValue { floats, ..SqlValue::new(sql, SqlType::Number) }
     }
 
-    pub fn constant(term: Term) -> Value {
+    pub fn constant(term: Term) -> SqlValue {
         let nullable = term == Term::missing(true);
         let value = match term.as_number() {
-            _ if nullable => Value::number("CAST(NULL AS BIGINT)".into(), Floats::Never),
-            Some(_) if term.as_int().is_some() => Value::number(term.to_string(), Floats::Never),
-            Some(float) if float.fract() == 0.0 => Value::number(term.to_string(), Floats::Always),
-            Some(_) => Value::number(term.to_string(), Floats::Fractions),
-            None => Value::new(quoted_text(&plain(term)), Kind::Text),
+            _ if nullable => SqlValue::number("CAST(NULL AS BIGINT)".into(), Floats::Never),
+            Some(_) if term.as_int().is_some() => SqlValue::number(term.to_string(), Floats::Never),
+            Some(float) if float.fract() == 0.0 => SqlValue::number(term.to_string(), Floats::Always),
+            Some(_) => SqlValue::number(term.to_string(), Floats::Fractions),
+            None => SqlValue::new(quoted_text(&plain(term)), SqlType::Text),
         };
-        Value { constant: Some(term), nullable, ..value }
+        SqlValue { constant: Some(term), nullable, ..value }
     }
 
     /// A column with this name that can hold all the values.
-    pub fn column<'a>(name: String, values: impl Iterator<Item = &'a Value> + Clone) -> Value {
-        let mut kind = values.clone().map(|value| value.kind).reduce(Kind::with).unwrap_or(Kind::Text);
+    pub fn column<'a>(name: String, values: impl Iterator<Item = &'a SqlValue> + Clone) -> SqlValue {
+        let mut kind = values.clone().map(|value| value.kind).reduce(SqlType::with).unwrap_or(SqlType::Text);
         let present = || values.clone().filter(|value| value.constant != Some(Term::missing(true)));
         let floats = if present().all(|value| value.floats == Floats::Never) {
             Floats::Never
@@ -136,12 +136,12 @@ impl Value {
             Floats::Fractions
         } else {
             if !present().all(|value| matches!(value.is_float(), Test::Known(true))) {
-                kind = kind.with(Kind::Mixed);
+                kind = kind.with(SqlType::Mixed);
             }
             Floats::Always
         };
-        let nullable = kind == Kind::Number && values.clone().any(|value| value.nullable);
-        Value { floats, nullable, ..Value::new(name, kind) }
+        let nullable = kind == SqlType::Number && values.clone().any(|value| value.nullable);
+        SqlValue { floats, nullable, ..SqlValue::new(name, kind) }
     }
 
     /// Of a value whose kind is a number.
@@ -156,13 +156,13 @@ impl Value {
     }
 
     /// For a column of that kind.
-    pub fn as_kind(&self, kind: Kind) -> String {
-        if kind == Kind::Dynamic {
+    pub fn as_kind(&self, kind: SqlType) -> String {
+        if kind == SqlType::Dynamic {
             let blob = self.constant.and_then(Term::as_atom).and_then(blob::literal);
             return blob.unwrap_or_else(|| self.sql.clone());
         }
         match self.constant {
-            _ if self.kind != Kind::Number || kind == Kind::Number => self.sql.clone(),
+            _ if self.kind != SqlType::Number || kind == SqlType::Number => self.sql.clone(),
             Some(term) => quoted_text(&plain(term)),
             None if self.nullable => format!("COALESCE({}, 'nan')", self.number_as_text()),
             None => self.number_as_text(),
@@ -183,7 +183,7 @@ impl Value {
     }
 
     /// Whether the two unify.
-    pub fn equals(&self, other: &Value) -> Expressed<Test> {
+    pub fn equals(&self, other: &SqlValue) -> Expressed<Test> {
         match (self.constant, other.constant, &self.spellings) {
             (Some(a), Some(b), _) => return Ok(Test::Known(a == b)),
             (Some(_), None, _) => return other.equals(self),
@@ -192,14 +192,14 @@ impl Value {
         }
         Ok(match (self.kind, other.kind) {
             _ if self.sql == other.sql && self.floats == other.floats => Test::Known(true),
-            (Kind::Row, _) | (_, Kind::Row) => return Err(Inexpressible::NoKey),
-            (Kind::Number, Kind::Text) | (Kind::Text, Kind::Number) => Test::Known(false),
-            (Kind::Number, Kind::Number) => self.equals_number(other),
+            (SqlType::Row, _) | (_, SqlType::Row) => return Err(Inexpressible::NoKey),
+            (SqlType::Number, SqlType::Text) | (SqlType::Text, SqlType::Number) => Test::Known(false),
+            (SqlType::Number, SqlType::Number) => self.equals_number(other),
             (a, b) => Test::Sql(format!("{} = {}", self.as_kind(a.with(b)), other.as_kind(a.with(b)))),
         })
     }
 
-    fn equals_number(&self, other: &Value) -> Test {
+    fn equals_number(&self, other: &SqlValue) -> Test {
         let mut equal = Test::Sql(format!("{} = {}", self.sql, other.sql));
         if !self.is_plain_number() || !other.is_plain_number() {
             equal = equal.and(self.is_float().agrees_with(other.is_float()));
@@ -223,7 +223,7 @@ impl Value {
         let (mut literals, mut others) = (Vec::new(), Vec::new());
         let prefix = format!("{} = ", self.sql);
         for &term in terms.iter().unique() {
-            let constant = Value::constant(term);
+            let constant = SqlValue::constant(term);
             let literal = constant.as_kind(self.kind);
             match self.equals(&constant)? {
                 Test::Sql(sql) if sql.strip_prefix(&prefix) == Some(&literal) => literals.push(literal),

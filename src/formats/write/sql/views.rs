@@ -5,13 +5,13 @@ use itertools::Itertools;
 use super::arithmetic::DOUBLE;
 use super::branch::Branch;
 use super::error::{Expressed, Inexpressible};
-use super::value::{Floats, Kind, Value};
+use super::value::{Floats, SqlType, SqlValue};
 use super::{RECURSIVE_ALIAS, Script, View};
 use crate::data::{Goal, OrderedMap, Pred, Term};
 use crate::formats::statements::plain;
 
 /// A query's `SELECT` list, and the rest of it.
-pub(super) type Select = (Vec<Value>, Branch);
+pub(super) type Select = (Vec<SqlValue>, Branch);
 
 impl Script<'_> {
     /// Defines the view unless that has been done.
@@ -70,27 +70,27 @@ impl Script<'_> {
     /// The arguments of a view's goal, as one proof gives them.
     pub(super) fn select(&mut self, goal: &Goal, mut branch: Branch) -> Expressed<Select> {
         goal.variables().into_iter().try_for_each(|var| self.enumerate(var, &mut branch))?;
-        let values: Vec<Value> = goal.args.iter().map(|arg| self.needed(arg, &mut branch)).try_collect()?;
-        if values.iter().any(|value| value.kind == Kind::Row) {
+        let values: Vec<SqlValue> = goal.args.iter().map(|arg| self.needed(arg, &mut branch)).try_collect()?;
+        if values.iter().any(|value| value.kind == SqlType::Row) {
             return Err(Inexpressible::NoKey);
         }
-        Ok((if values.is_empty() { vec![Value::constant(Term::int(1))] } else { values }, branch))
+        Ok((if values.is_empty() { vec![SqlValue::constant(Term::int(1))] } else { values }, branch))
     }
 }
 
 /// PostgreSQL wants exactly the same types in each part of a recursive query.
-fn typed(sql: String, column: &Value) -> String {
+fn typed(sql: String, column: &SqlValue) -> String {
     let ty = match column.kind {
-        Kind::Dynamic => return sql,
-        Kind::Number if column.floats == Floats::Never => "BIGINT",
-        Kind::Number => DOUBLE,
+        SqlType::Dynamic => return sql,
+        SqlType::Number if column.floats == Floats::Never => "BIGINT",
+        SqlType::Number => DOUBLE,
         _ => "VARCHAR",
     };
     format!("CAST({sql} AS {ty})")
 }
 
-fn items(values: &[Value], view: &View, is_recursive: bool) -> String {
-    let item = |(value, column): (&Value, &Value)| {
+fn items(values: &[SqlValue], view: &View, is_recursive: bool) -> String {
+    let item = |(value, column): (&SqlValue, &SqlValue)| {
         let sql = value.as_kind(column.kind);
         if is_recursive { typed(sql, column) } else { sql }
     };
@@ -118,7 +118,7 @@ pub(super) fn union(selects: &[Select], view: &View, is_recursive: bool) -> Stri
 /// number, and a rule's relations are joined only to its own pairs.
 fn merge(steps: &[Select], view: &View) -> Expressed<String> {
     let numbered = || steps.iter().zip(1..).map(|((values, branch), number)| (number, values, branch));
-    let item = |(at, column): (usize, &Value)| {
+    let item = |(at, column): (usize, &SqlValue)| {
         let cases =
             numbered().map(|(number, values, _)| format!("WHEN {number} THEN {}", values[at].as_kind(column.kind)));
         typed(format!("CASE step.number {} END", cases.format(" ")), column)

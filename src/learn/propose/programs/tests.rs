@@ -3,7 +3,7 @@ use itertools::Itertools;
 
 use crate::data::Term;
 use crate::learn::{Counts, Note, Run, Theory, learn};
-use crate::prove::{Interrupt, Program, Verdict};
+use crate::prove::{Interrupt, Program, Provability};
 use crate::syntax::parse_clause;
 
 /// Each background predicate's mode and definition.
@@ -67,7 +67,7 @@ fn check_function(mode: &str, names: &str, case: impl Fn(&mut Rng, usize) -> (St
         let answers = program.prover(&interrupt).answers(&goal, &[None], 9).unwrap();
         assert_eq!(answers.concat().iter().join("; "), *output, "f({inputs}, X) by {rules}");
         let row = goal.args.iter().map(|arg| arg.as_ground().unwrap_or(answers[0][0])).collect_vec();
-        assert_eq!(program.prover(&interrupt).proves(goal.pred(), &row), Verdict::Proved);
+        assert_eq!(program.prover(&interrupt).proves(goal.pred(), &row), Provability::Proved);
     }
     rules
 }
