@@ -5,7 +5,7 @@
 use std::iter::Sum;
 use std::ops::{Add, AddAssign, Mul, Sub};
 
-use super::tuning::{DOUBT_BITS, FEW_POSITIVES, NOISE_BITS, RULE_PRICE};
+use super::tuning::{DOUBT_BITS, FEW_LABEL_BITS, FEW_POSITIVES, LEAST_PRICE_SHARE, NOISE_BITS, RULE_PRICE};
 use crate::problem::Settings;
 
 /// The total weight of some positives, and of some negatives.
@@ -34,7 +34,8 @@ pub(super) struct Measure {
 
 impl Measure {
     pub fn new(total: Mass) -> Measure {
-        Measure { total, scale: 1.0, price: RULE_PRICE }
+        let price = RULE_PRICE * (total.label_bits() / FEW_LABEL_BITS).clamp(LEAST_PRICE_SHARE, 1.0);
+        Measure { total, scale: 1.0, price }
     }
 
     /// The length of a theory that covers `covered`.

@@ -7,6 +7,9 @@
 /// What a bit of a rule weighs against a bit of the labels. Many bodies mean the same, so their bits overstate their
 /// length. Higher gives shorter theories that miss more.
 pub const RULE_PRICE: f64 = 0.5;
+/// Labels of fewer bits could pay for no rule at all, so the price falls with them, down to a share.
+pub const FEW_LABEL_BITS: f64 = 16.0;
+pub const LEAST_PRICE_SHARE: f64 = 0.25;
 /// The price where held-out folds show that the labels are intricate rather than noisy.
 pub const LOW_PRICE: f64 = 0.15;
 /// What a theory with mistakes pays at least. Higher buys longer theories for an exact fit.
@@ -159,6 +162,8 @@ pub const QUICK_STEPS: u64 = 10_000;
 pub const SHORT_RUN: usize = 12;
 /// A body that covers less than one in this many examples is expanded on those alone.
 pub const NARROW_BODY: usize = 4;
+/// The examples on which a theory is proved one at a time, so that it can lose early.
+pub const TRIED_SINGLY: usize = 256;
 pub const PARALLEL_INDEX_ROWS: usize = 20_000;
 /// The work that building one body counts as.
 pub const BODY_WORK: usize = 200;

@@ -7,12 +7,13 @@ use super::batches::in_batches;
 use super::compile::{Code, cuts};
 use super::program::as_fact;
 use super::prover::ClauseResult;
-use super::{Coverage, Covered, Interrupt, Interruption, Program, Provability, Prover, RuleCoverage, Stuck};
+use super::sieve::Sieve;
+use super::{Coverage, Covered, Interrupt, Interruption, Program, Provability, RuleCoverage, Stuck};
 use crate::data::{Clause, Pred, Relation, Term};
 
 /// Clauses for one target, compiled to be run one at a time.
 struct Trial<'a> {
-    rules: Vec<(usize, &'a Clause, Code)>,
+    rules: Vec<CompiledRule<'a>>,
     facts: FxHashMap<Vec<Term>, Vec<usize>>,
     /// Whether an example that one clause proves is still tried on the others.
     tries_all: bool,
@@ -24,6 +25,13 @@ struct Findings {
     /// By the position of each clause that did not fail on all.
     rules: FxHashMap<usize, RuleCoverage>,
     tabled: Vec<Pred>,
+}
+
+struct CompiledRule<'a> {
+    position: usize,
+    clause: &'a Clause,
+    code: Code,
+    sieve: Sieve,
 }
 
 impl Program {
@@ -92,11 +100,12 @@ impl Program {
         tries_all: bool,
         interrupt: &Interrupt,
     ) -> Result<Coverage, Interruption> {
-        let wanted: Vec<usize> = (0..examples.len()).filter(|&at| among.is_none_or(|set| set[at])).collect();
+        let mut wanted: Vec<usize> = (0..examples.len()).filter(|&at| among.is_none_or(|set| set[at])).collect();
         let (mut rules, mut tabled) = (vec![RuleCoverage::default(); clauses.len()], Vec::new());
         if !wanted.is_empty() && !clauses.is_empty() {
             let trial = Trial::new(self, clauses, tries_all, interrupt)?;
-            for findings in in_batches(examples, wanted, |batch| trial.run(self.prover(interrupt), examples, batch))? {
+            trial.sift(examples, &mut wanted, interrupt)?;
+            for findings in in_batches(examples, wanted, |batch| trial.run(self, examples, batch, interrupt))? {
                 for (position, found) in findings.rules {
                     rules[position].add(found);
                 }
@@ -121,20 +130,46 @@ impl<'a> Trial<'a> {
                 trial.facts.entry(row).or_default().push(position);
             } else {
                 let code = Code::remembering(&program.with_narrow_joins(clause), &|pred| program.resolve(pred));
-                trial.rules.push((position, clause, code));
+                trial.rules.push(CompiledRule { position, clause, code, sieve: Sieve::new(program, clause) });
             }
         }
         Ok(trial)
     }
 
-    fn run(&'a self, mut prover: Prover<'a>, examples: &Relation, batch: &[usize]) -> Result<Findings, Interruption> {
+    /// Keeps the examples that some clause may prove.
+    fn sift(&self, examples: &Relation, wanted: &mut Vec<usize>, interrupt: &Interrupt) -> Result<(), Interruption> {
+        let mut kept = FixedBitSet::with_capacity(examples.len());
+        if !self.facts.is_empty() {
+            kept.extend(wanted.iter().copied().filter(|&example| self.facts.contains_key(examples.row(example))));
+        }
+        for rule in &self.rules {
+            interrupt.check()?;
+            let mut passed = wanted.iter().copied().filter(|&example| !kept[example]).collect();
+            rule.sieve.sift(examples, &mut passed);
+            kept.extend(passed);
+        }
+        wanted.retain(|&example| kept[example]);
+        Ok(())
+    }
+
+    fn run(
+        &'a self,
+        program: &'a Program,
+        examples: &Relation,
+        batch: &[usize],
+        interrupt: &Interrupt,
+    ) -> Result<Findings, Interruption> {
+        let mut prover = program.prover(interrupt);
         prover.keeps_tabling = true;
         let mut findings = Findings::default();
-        for &example in batch {
-            let row = examples.row(example);
-            let mut reachable = usize::MAX;
-            for (position, clause, code) in &self.rules {
-                let ClauseResult { verdict, commits } = prover.test(clause, code, row);
+        // For each example, the position of the clause after which no other is tried.
+        let mut last_reached = FxHashMap::<usize, usize>::default();
+        let mut open = batch.to_vec();
+        for CompiledRule { position, clause, code, sieve } in &self.rules {
+            let (mut passed, ended_before) = (open.clone(), last_reached.len());
+            sieve.sift(examples, &mut passed);
+            for example in passed {
+                let ClauseResult { verdict, commits } = prover.test(clause, code, examples.row(example));
                 match verdict {
                     Provability::Unknown(Stuck::Interrupted(why)) => return Err(why),
                     Provability::Unknown(_) => {}
@@ -143,12 +178,18 @@ impl<'a> Trial<'a> {
                 if verdict != Provability::Failed {
                     findings.rules.entry(*position).or_default().note(example, verdict);
                 }
-                if commits || verdict == Provability::Proved && !self.tries_all {
-                    reachable = *position;
-                    break;
+                if commits || (verdict == Provability::Proved && !self.tries_all) {
+                    last_reached.insert(example, *position);
                 }
             }
-            for &position in self.facts.get(row).into_iter().flatten().filter(|&&position| position < reachable) {
+            if last_reached.len() > ended_before {
+                open.retain(|example| !last_reached.contains_key(example));
+            }
+            interrupt.check()?;
+        }
+        for &example in batch.iter().filter(|_| !self.facts.is_empty()) {
+            let is_reached = |position: &&usize| last_reached.get(&example).is_none_or(|last| *position < last);
+            for &position in self.facts.get(examples.row(example)).into_iter().flatten().filter(is_reached) {
                 findings.rules.entry(position).or_default().note(example, Provability::Proved);
             }
         }

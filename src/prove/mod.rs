@@ -22,6 +22,7 @@ mod materialise;
 mod program;
 mod proof;
 mod prover;
+mod sieve;
 mod stuck;
 mod why_not;
 

@@ -7,14 +7,14 @@ use itertools::Itertools;
 
 use super::Brief;
 use super::programs::Direction;
-use crate::data::{Clause, Goal, Pattern, Term};
+use crate::data::{Clause, Goal, Pattern, Relation, Term};
 use crate::learn::Step;
 use crate::learn::cover::{Bits, Engine, Window};
 use crate::learn::language::Body;
 use crate::learn::measure::{Mass, Measure, Size};
 use crate::learn::task::{Case, Row};
-use crate::learn::tuning::{MAX_OUTPUTS, OPENED_EXAMPLES, QUICK_STEPS, UNBOUND_OUTPUT_BITS};
-use crate::prove::{Prover, Stuck};
+use crate::learn::tuning::{MAX_OUTPUTS, OPENED_EXAMPLES, QUICK_STEPS, TRIED_SINGLY, UNBOUND_OUTPUT_BITS};
+use crate::prove::{Program, Prover, Stuck};
 
 pub struct Contest<'a> {
     pub engine: &'a Engine<'a>,
@@ -109,7 +109,8 @@ impl<'a> Contest<'a> {
             let task = self.engine.language.task;
             let program = task.program.with_theory(task.target, &[self.brief.fixed, &entry.clauses].concat());
             let max_steps = if is_patient { task.settings().proof_steps } else { QUICK_STEPS };
-            let mut trial = Trial { contest: self, prover: program.prover(task.interrupt), max_steps };
+            let mut trial =
+                Trial { contest: self, program: &program, prover: program.prover(task.interrupt), max_steps };
             let may_win =
                 (!needs_proof || trial.prove_all(&mut entry, &mut verdict)) && trial.open(&mut entry, &mut verdict);
             self.engine.budget.spend(2 * trial.prover.steps_spent() as usize);
@@ -156,23 +157,29 @@ impl<'a> Contest<'a> {
 /// Runs one theory in the prover.
 struct Trial<'c> {
     contest: &'c Contest<'c>,
+    program: &'c Program,
     prover: Prover<'c>,
     max_steps: u64,
 }
 
 impl Trial<'_> {
-    /// Returns whether the theory may still win.
+    /// Returns whether the theory may still win. The smallest examples are tried one by one, since most theories lose
+    /// on those, and the rest all together.
     fn prove_all(&mut self, entry: &mut Entry, verdict: &mut Verdict) -> bool {
         let (contest, window) = (self.contest, &self.contest.window);
-        let (to_beat, mut wrong) = (contest.length(), Mass::default());
+        let (to_beat, mut wrong, mut rest) = (contest.length(), Mass::default(), None);
         entry.covered = window.empty_set();
-        for &position in contest.by_size() {
-            let Ok(answers) = self.ask(position, &[]) else {
+        for (number, &position) in contest.by_size().iter().enumerate() {
+            let is_proved = match number.checked_sub(TRIED_SINGLY) {
+                None => self.ask(position, &[]).ok().map(|answers| !answers.is_empty()),
+                Some(at) => rest.get_or_insert_with(|| self.prove_rest()).as_ref().map(|proved| proved[at]),
+            };
+            let Some(is_proved) = is_proved else {
                 verdict.is_broken = true;
                 return false;
             };
-            entry.covered.set(position, !answers.is_empty());
-            if answers.is_empty() == window.is_positive(position) {
+            entry.covered.set(position, is_proved);
+            if is_proved != window.is_positive(position) {
                 verdict.mistakes.push(position);
                 wrong += window.mass_at(position);
                 let at_best = Mass { positive: window.total.positive - wrong.positive, negative: wrong.negative };
@@ -182,6 +189,16 @@ impl Trial<'_> {
             }
         }
         true
+    }
+
+    /// `None` if some proof did not end.
+    fn prove_rest(&self) -> Option<Bits> {
+        let Contest { engine, case, window, .. } = self.contest;
+        let rest = &self.contest.by_size()[TRIED_SINGLY..];
+        let atoms = Relation::from_rows(case.head.args.len(), rest.iter().map(|&at| case.atom(window.example(at))));
+        engine.budget.spend(2 * self.prover.steps_spent() as usize * rest.len() / TRIED_SINGLY);
+        let covered = self.program.covered(case.head.pred(), &atoms, engine.language.task.interrupt).ok()?;
+        covered.stuck.is_none().then_some(covered.proved)
     }
 
     /// Where the examples look like a function, runs some positives with their outputs unbound.
