@@ -4,6 +4,7 @@ use super::{Diagnostic, Fix, Report, edits, places};
 use crate::data::{Label, Pred};
 use crate::learn::{Note, Stop, Theory};
 use crate::problem::{Mode, Problem};
+use crate::prove::Stuck;
 
 /// The most modes that one diagnostic offers to add.
 const MODES_OFFERED: usize = 5;
@@ -22,6 +23,13 @@ pub fn from_notes(problem: &Problem, theory: &Theory) -> Vec<Diagnostic> {
             Note::Limit { key, value } => {
                 Diagnostic::warning("limit-reached", setting(key), message).with_fix(raise(problem, key, *value as f64))
             }
+            Note::Unusable { why: Stuck::Budget, .. } => Diagnostic::warning(
+                "limit-reached",
+                setting("proof_steps"),
+                message,
+            )
+            .with_fix(raise(problem, "proof_steps", problem.settings.proof_steps as f64)),
+            Note::Unusable { .. } => Diagnostic::warning("limit-reached", target, message),
             Note::Indistinguishable { positive, negative, unused } => {
                 let mut pair = [(Label::Pos, positive), (Label::Neg, negative)];
                 // Of the two, the one that the theory gets wrong is the likelier to be mislabelled.

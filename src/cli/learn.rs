@@ -66,7 +66,7 @@ fn write(problem: &Problem, theories: &[Theory]) -> CliResult {
         if theory.is_unchanged {
             console::note(&format!("the rules for {} stay: time ran out before better ones were found", theory.target));
         } else {
-            drafts.push(Draft::new(theory.target, data, &theory.learned_prolog()));
+            drafts.push(Draft::of(theory, data));
         }
     }
     for edits in block::edits(problem, 0, &drafts).chunk_by(|(a, _), (b, _)| a.file == b.file) {

@@ -6,7 +6,8 @@ mod typing;
 
 use itertools::Itertools;
 
-use crate::data::Pred;
+use crate::data::{Clause, Pred};
+use crate::learn::Theory;
 use crate::problem::{Block, FileId, Fingerprint, Place, Problem};
 use crate::syntax::{Document, Span, tokens};
 use rewrite::Rewrite;
@@ -17,12 +18,18 @@ pub use typing::edits_while_typing;
 pub struct Draft {
     target: Pred,
     text: String,
+    /// The user's rule that the theory has after the learned ones.
+    fallback: Option<Clause>,
 }
 
 impl Draft {
-    /// `data` is the fingerprint of the problem that `body` was learned from.
-    pub fn new(target: Pred, data: Fingerprint, body: &str) -> Draft {
-        Draft { target, text: Block::text(target, data, body) }
+    /// `data` is the fingerprint of the problem that the theory was learned from.
+    pub fn of(theory: &Theory, data: Fingerprint) -> Draft {
+        Draft { fallback: theory.fallback().cloned(), ..Draft::new(theory.target, data, &theory.learned_prolog()) }
+    }
+
+    pub(super) fn new(target: Pred, data: Fingerprint, body: &str) -> Draft {
+        Draft { target, text: Block::text(target, data, body), fallback: None }
     }
 
     /// The file that has a block for its target.

@@ -5,8 +5,9 @@ use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
 use parking_lot::Mutex;
 
 use super::task::Task;
+use crate::data::Pred;
 use crate::problem::Settings;
-use crate::prove::Interrupt;
+use crate::prove::{Interrupt, Stuck};
 
 /// A setting that can refuse candidates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +34,8 @@ pub(super) struct Budget<'a> {
     refused: AtomicU8,
     /// The shortest such body.
     skipped: Mutex<Option<Skipped>>,
+    /// The predicates with a call that met a limit of ours, where Prolog might have answered.
+    stuck: Mutex<Vec<(Pred, Stuck)>>,
 }
 
 impl Limit {
@@ -50,7 +53,7 @@ impl Limit {
 impl<'a> Budget<'a> {
     pub fn new(task: &Task<'a>) -> Budget<'a> {
         let (settings, interrupt) = (task.settings(), task.interrupt);
-        Budget { settings, interrupt, work: 0.into(), refused: 0.into(), skipped: None.into() }
+        Budget { settings, interrupt, work: 0.into(), refused: 0.into(), skipped: None.into(), stuck: Mutex::default() }
     }
 
     pub fn is_interrupted(&self) -> bool {
@@ -96,6 +99,19 @@ impl<'a> Budget<'a> {
         if known.as_ref().is_none_or(|known| (skipped.rule.len(), &skipped) < (known.rule.len(), known)) {
             *known = Some(skipped);
         }
+    }
+
+    pub fn note_stuck(&self, pred: Pred, why: Stuck) {
+        let mut known = self.stuck.lock();
+        if !why.is_raised() && !matches!(why, Stuck::Interrupted(_) | Stuck::NonGround) && !known.contains(&(pred, why))
+        {
+            known.push((pred, why));
+        }
+    }
+
+    /// The first by name, so that it does not depend on the threads.
+    pub fn stuck(&self) -> Option<(Pred, Stuck)> {
+        self.stuck.lock().iter().copied().min_by_key(|(pred, why)| (pred.to_string(), why.to_string()))
     }
 
     pub fn skipped(&self) -> Option<Skipped> {

@@ -16,6 +16,7 @@ pub(super) fn reasons(contest: &Contest, tried: Option<&CoverCache>) -> Vec<Note
     let limits = engine.budget.refusals().filter(|&limit| matters(contest, limit));
     let mut notes: Vec<Note> =
         limits.map(|limit| limit.setting(engine.settings)).map(|(key, value)| Note::Limit { key, value }).collect();
+    notes.extend(engine.budget.stuck().map(|(pred, why)| Note::Unusable { pred, why }));
     let is_limited = !notes.is_empty();
     if let Some(Skipped { rule, for_memory }) = engine.budget.skipped() {
         notes.push(Note::Skipped { rule, for_memory });

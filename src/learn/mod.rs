@@ -92,9 +92,9 @@ impl Sequence<'_> {
         // A later target may be just what an earlier one lacked. One that others call is left as they found it.
         let is_news = |target: &Pred| callable.contains(target) && !self.done[target].theory.rules.is_empty();
         for &target in &order[..order.iter().rposition(is_news).unwrap_or(0)] {
-            if !self.done[&target].is_exact && self.interrupt.check().is_ok() && self.program.above([target]).len() == 1
-            {
+            if !self.done[&target].is_exact && self.program.above([target]).len() == 1 {
                 self.learn_one(target);
+                self.done[&target].theory.stopped = self.interrupt.check().err().map(Stop::from);
             }
         }
     }

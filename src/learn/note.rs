@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::{ClosedWorld, Examples};
 use crate::data::{Goal, Pred};
 use crate::problem::Mode;
+use crate::prove::Stuck;
 
 /// Displays as a sentence or two, on one line.
 #[derive(Clone, Debug)]
@@ -57,6 +58,11 @@ pub enum Note {
     Limit {
         key: &'static str,
         value: usize,
+    },
+    /// A predicate of the background that could not be run on some example.
+    Unusable {
+        pred: Pred,
+        why: Stuck,
     },
     /// A rule that was not searched further, because its join is too large.
     Skipped {
@@ -150,6 +156,7 @@ impl Display for Note {
             Note::Limit { key, value } => {
                 write!(f, "The limit {key} = {value} refused candidates; raising it may help.")
             }
+            Note::Unusable { pred, why } => write!(f, "Rules that call {pred} could not be tried, because {why}."),
             Note::Skipped { rule, .. } => write!(f, "Skipped, because its join is too large: {rule}"),
             Note::NotWorthIt { unused } => {
                 write!(f, "No change that was found would save more bits than it takes to write.{}", no_mode(unused))

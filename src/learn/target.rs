@@ -13,8 +13,8 @@ use super::task::{Case, Examples, Task, TrainingSet};
 use super::tuning::PLAIN_CLASS_RULES;
 use super::{Figures, Note, Step, Theory, TheoryRule, assist};
 use crate::data::{Clause, Goal, Pred};
-use crate::problem::Mode;
-use crate::prove::{Interrupt, Program};
+use crate::problem::{Mode, Rule};
+use crate::prove::{Interrupt, Program, cuts};
 
 /// What the caller asks for beside the rules.
 #[derive(Clone, Copy)]
@@ -37,12 +37,13 @@ struct Learner<'a> {
     watch: Watch<'a>,
     /// The user's rules, but for a default class.
     own: Vec<Clause>,
-    own_default: Option<Clause>,
+    own_default: Option<&'a Rule>,
     rules: Vec<Clause>,
     /// The examples that the rules so far cover: the positives, and then the negatives.
     decided: FixedBitSet,
     length: f64,
     is_exact: bool,
+    /// Whether a rule may rely on those before it having failed.
     is_ordered: bool,
     notes: Vec<Note>,
     steps: Vec<Step>,
@@ -60,23 +61,21 @@ struct CaseRules {
 }
 
 pub(super) fn learn(task: Task, watch: Watch) -> Learned {
-    let written = task.program.problem().rules(task.target).iter().filter(|rule| !rule.learned).collect_vec();
     let Ok(examples) = Examples::under(task.program, task.bias, task.target, task.interrupt) else {
         return Learned::nothing(task.program, task.target, task.interrupt);
     };
-    let default = written.iter().rposition(|rule| rule.is_default(&examples.class_places));
-    let mut own = written.iter().map(|rule| rule.clause.clone()).collect_vec();
+    let (own, own_default) = own_rules(task, &examples);
     let mut learner = Learner {
         task,
         examples: &examples,
         watch,
-        own_default: default.map(|position| own.remove(position)),
+        is_ordered: own.iter().any(|rule| rule.body.iter().any(cuts)) && examples.has_classes(),
         own,
+        own_default,
         rules: Vec::new(),
         decided: FixedBitSet::with_capacity(examples.positives.len() + examples.negatives.len()),
         length: 0.0,
         is_exact: true,
-        is_ordered: false,
         notes: Vec::new(),
         steps: Vec::new(),
     };
@@ -85,6 +84,31 @@ pub(super) fn learn(task: Task, watch: Watch) -> Learned {
         learner.learn_mode(&task.bias.as_called(mode));
     }
     learner.finish()
+}
+
+/// The user's rules that go before the learned ones, and the one that goes after them. That is a default, or a last
+/// rule that the user put after them and that is wrong for most rows.
+fn own_rules<'a>(task: Task<'a>, examples: &Examples) -> (Vec<Clause>, Option<&'a Rule>) {
+    let Task { program, target, interrupt, .. } = task;
+    let rules = program.problem().rules(target);
+    let first_learned = rules.iter().position(|rule| rule.learned);
+    let block_file = first_learned.map_or(0, |first| rules[first].place.file);
+    let is_mostly_wrong = |rule: &Rule| {
+        let alone = program.with_theory(target, std::slice::from_ref(&rule.clause));
+        let counts = Figures::count(&alone, target, examples, interrupt).map(|figures| figures.counts(None));
+        counts.is_ok_and(|counts| counts.negatives > counts.positives)
+    };
+    let goes_last = |&position: &usize| {
+        let (rule, follows) = (&rules[position], first_learned.is_some_and(|first| first < position));
+        if rule.is_default(&examples.class_places) {
+            return follows || rule.place.file == block_file;
+        }
+        follows && examples.has_classes() && position + 1 == rules.len() && is_mostly_wrong(rule)
+    };
+    let own = (0..rules.len()).filter(|&position| !rules[position].learned);
+    let last = own.clone().rfind(goes_last);
+    let before = own.filter(|&position| Some(position) != last).map(|position| rules[position].clause.clone());
+    (before.collect(), last.map(|position| &*rules[position]))
 }
 
 impl Learned {
@@ -110,6 +134,7 @@ impl Learner<'_> {
         if self.examples.has_classes() {
             self.decided.extend(figures.wrong.theory.proved.ones());
             self.is_exact = figures.counts(None).negatives == 0;
+            self.is_ordered |= !self.is_exact;
         }
     }
 
@@ -117,11 +142,25 @@ impl Learner<'_> {
     fn learn_mode(&mut self, mode: &Mode) {
         let set = TrainingSet::new(mode, self.examples);
         let language = Language::new(self.task, set.slots.clone());
-        let default_class = self.own_default.as_ref().map(|default| set.class_of(default, &self.examples.class_places));
-        for class in (0..set.heads.len()).filter(|&class| default_class != Some(Some(class))) {
-            let needs_default = self.examples.has_classes() && default_class.is_none() && class + 1 == set.heads.len();
-            let is_wanted = self.task.interrupt.check().is_ok() && (self.is_exact || !needs_default);
-            let rules = is_wanted.then(|| self.learn_class(&language, &set, class));
+        let class_places = &self.examples.class_places;
+        let default = self.own_default.filter(|rule| rule.is_default(class_places));
+        let default_class = default.and_then(|rule| set.class_of(&rule.clause, class_places));
+        for class in (0..set.heads.len()).filter(|&class| default_class != Some(class)) {
+            let is_last = class + 1 == set.heads.len();
+            let needs_default = self.examples.has_classes() && self.own_default.is_none() && is_last;
+            let is_wanted = self.task.interrupt.check().is_ok() && !(needs_default && self.is_ordered);
+            let mut rules = is_wanted.then(|| self.learn_class(&language, &set, class));
+            let has_failed = rules.as_ref().is_some_and(|rules| !rules.is_exact) && self.task.interrupt.check().is_ok();
+            // The rows that earlier rules decide may be all that was in the way.
+            if has_failed
+                && self.examples.has_classes()
+                && !self.is_ordered
+                && !needs_default
+                && !self.decided.is_clear()
+            {
+                self.is_ordered = true;
+                rules = Some(self.learn_class(&language, &set, class));
+            }
             let is_plain = |rules: &CaseRules| rules.is_exact && rules.clauses.len() <= PLAIN_CLASS_RULES;
             match rules {
                 Some(rules) if !needs_default || is_plain(&rules) => self.add(rules, &set),
@@ -129,13 +168,14 @@ impl Learner<'_> {
                 _ => self.is_exact = false,
             }
         }
-        self.is_ordered |= default_class.is_some();
+        self.is_ordered |= self.own_default.is_some();
     }
 
     fn add(&mut self, mut rules: CaseRules, set: &TrainingSet) {
         self.decided.extend(rules.covered.iter().filter_map(|&row| set.origin(row)));
         self.length += rules.length;
         self.is_exact &= rules.is_exact;
+        self.is_ordered |= !rules.is_exact && self.examples.has_classes();
         self.rules.append(&mut rules.clauses);
         self.notes.append(&mut rules.notes);
         self.steps.append(&mut rules.steps);
@@ -160,7 +200,7 @@ impl Learner<'_> {
             trace: watch.trace,
             progress: &progress,
         };
-        let case = set.case(class, &self.decided, self.is_exact);
+        let case = set.case(class, &self.decided, !self.is_ordered);
         CaseRules::learn(&Engine::new(language, case.head.clone()), case, brief)
     }
 
@@ -195,7 +235,11 @@ impl Learner<'_> {
         let written = |clause: &Clause| TheoryRule::new(clause.clone(), false);
         let learned = model.to_clauses(&self.own, self.own_default.is_some()).into_iter();
         let rules = self.own.iter().map(written).chain(learned.map(|clause| TheoryRule::new(clause, true)));
-        Theory::new(self.task.target, rules.chain(self.own_default.iter().map(written)).collect(), self.task.interrupt)
+        Theory::new(
+            self.task.target,
+            rules.chain(self.own_default.map(|rule| written(&rule.clause))).collect(),
+            self.task.interrupt,
+        )
     }
 
     fn assumptions(&self, rules: &[Clause]) -> Vec<Note> {

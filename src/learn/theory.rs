@@ -12,7 +12,7 @@ use crate::syntax::plural;
 #[derive(Clone, Debug)]
 pub struct Theory {
     pub target: Pred,
-    /// The hand-written rules, then the learned ones.
+    /// The hand-written rules, then the learned ones, and then the user's default.
     pub rules: Vec<TheoryRule>,
     /// The training examples that the rules prove. `None` if there was no time to count them.
     pub counts: Option<Counts>,
@@ -80,6 +80,12 @@ impl Theory {
 
     pub fn clauses(&self) -> Vec<Clause> {
         self.rules.iter().map(|rule| rule.clause.clone()).collect()
+    }
+
+    /// The user's rule that follows the learned ones.
+    pub fn fallback(&self) -> Option<&Clause> {
+        let (last, before) = self.rules.split_last()?;
+        (!last.learned && before.iter().any(|rule| rule.learned)).then_some(&last.clause)
     }
 
     /// Every rule, with the figures and notes in comments.

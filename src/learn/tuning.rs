@@ -136,7 +136,7 @@ pub const MAX_CONSTANTS: usize = 200;
 pub const MAX_NEGATED_CONSTANTS: usize = 24;
 /// Thresholds or sets of one series. Polishing places one more finely.
 pub const MAX_CUTS: usize = 16;
-pub const MAX_SET_SIZE: usize = 64;
+pub const MAX_SET_SIZE: usize = 4096;
 /// Relations whose facts may order a recursion.
 pub const MAX_GRAPHS: usize = 4;
 /// For running a rule forwards in a sampled closed world.
@@ -168,6 +168,8 @@ pub const PARALLEL_INDEX_ROWS: usize = 20_000;
 /// The work that building one body counts as.
 pub const BODY_WORK: usize = 200;
 
+/// More examples are taken in the file's order, in which they are quicker to look up.
+pub const REORDERED_EXAMPLES: usize = 16_384;
 /// A closed world of more tuples is sampled. More cost time, and show rarer mistakes.
 pub const LISTED_WORLD: u128 = 250_000;
 pub const SAMPLED_WORLD: usize = 100_000;

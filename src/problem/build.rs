@@ -11,12 +11,13 @@ pub const MAX_IMPORT_DEPTH: usize = 64;
 impl Problem {
     /// `previous` lends its relations and indexes wherever the rows are unchanged.
     ///
-    /// Directives apply in the order of reading. A file's clauses come before those of its imports.
+    /// Directives and rules apply in the order of reading. A file's facts come before those of its imports.
     pub fn new(root: Arc<Source>, loader: &dyn Loader, previous: Option<&Problem>) -> Problem {
         let mut problem = Problem { sources: vec![root], ..Problem::default() };
         problem.read_directives(&mut vec![0], loader);
         (0..problem.sources.len()).for_each(|file| problem.read_clauses(file));
         problem.find_targets();
+        problem.order_rules();
         problem.read_blocks();
         for (pred, predicate) in &mut problem.predicates {
             let Some(earlier) = previous.and_then(|previous| previous.predicates.get(pred)) else { continue };
@@ -140,9 +141,17 @@ impl Problem {
             let predicate = self.predicate_mut(pred);
             predicate.facts = Table::empty(pred.arity);
             predicate.rules.extend(facts);
-            predicate.rules.sort_by_key(|rule| rule.place);
         }
         self.targets = targets.into_iter().collect();
+    }
+
+    /// An included file's rules stand where it is included. Rules among facts keep their places among those.
+    fn order_rules(&mut self) {
+        let mut predicates = std::mem::take(&mut self.predicates);
+        for predicate in predicates.values_mut().filter(|predicate| predicate.facts.is_empty()) {
+            predicate.rules.sort_by_cached_key(|rule| self.route_to(rule.place));
+        }
+        self.predicates = predicates;
     }
 }
 

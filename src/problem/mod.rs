@@ -173,6 +173,18 @@ impl Problem {
         self.rejected.iter().filter(move |rejected| rejected.reason == reason).map(|rejected| rejected.place)
     }
 
+    /// The includes that lead from the main file to `place`, and then `place`. Routes sort in the order of reading.
+    pub fn route_to(&self, place: Place) -> Vec<Place> {
+        let includer = |inner: &Place| {
+            let (_, outer, _) =
+                self.imports.iter().find(|(_, outer, file)| *file == Some(inner.file) && outer.file < inner.file)?;
+            Some(*outer)
+        };
+        let mut route: Vec<Place> = std::iter::successors(Some(place), includer).collect();
+        route.reverse();
+        route
+    }
+
     /// Whether an import could not be read.
     pub fn lacks_a_file(&self) -> bool {
         self.imports.iter().any(|(.., file)| file.is_none())

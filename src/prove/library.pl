@@ -160,7 +160,7 @@ member(X, [Y|Ys]) :- '$member'(Ys, Y, X).
 '$member'(_, X, X).
 '$member'([Y|Ys], _, X) :- '$member'(Ys, Y, X).
 %! memberchk/2 @+
-memberchk(X, List) :- (member(X, List) -> true ; '$list'(List), fail).
+memberchk(X, List) :- ('$ground_member'(X, List, Found) -> Found == 1 ; member(X, List) -> true ; '$list'(List), fail).
 %! append/3 +@? ??+
 append([], List, List).
 append([X|Xs], List, [X|Rest]) :- append(Xs, List, Rest).

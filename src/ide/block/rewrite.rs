@@ -77,7 +77,7 @@ impl Rewrite {
 impl UsersRules {
     fn new(problem: &Problem, file: FileId, draft: &Draft, new: &NewBlock) -> UsersRules {
         let learned = new.clauses().filter(|clause| clause.head.pred() == draft.target).collect_vec();
-        let own = problem.rules(draft.target).iter().filter(|rule| !rule.learned && rule.place.file == file);
+        let own = problem.rules(draft.target).iter().filter(|rule| !rule.learned);
         let class_places = problem.class_places(draft.target, &learned);
         let mut clauses = own.clone().map(|rule| &rule.clause).chain(learned);
         let mut rules = UsersRules::default();
@@ -87,9 +87,14 @@ impl UsersRules {
         for rule in own {
             // Another target's block may be replaced at the same time.
             let is_movable = problem.block_around(rule.place).is_none_or(|block| block.target == draft.target);
-            if !rule.is_default(&class_places) {
-                rules.end = rule.place.span.end;
-            } else if is_movable {
+            let is_here = rule.place.file == file;
+            let goes_last =
+                draft.fallback.as_ref() == Some(&rule.clause) || (is_here && rule.is_default(&class_places));
+            if !goes_last {
+                // A rule of an included file stands where that is included.
+                let place = problem.route_to(rule.place).into_iter().find(|place| place.file == file);
+                rules.end = place.map_or(rules.end, |place| place.span.end);
+            } else if is_here && is_movable {
                 rules.defaults.push(problem.document(rule.place).with_comments(rule.place.span));
             }
         }

@@ -97,7 +97,7 @@ impl FinishedRun {
     }
 
     pub fn drafts(&self) -> Vec<Draft> {
-        self.written().map(|theory| Draft::new(theory.target, self.data, &theory.learned_prolog())).collect()
+        self.written().map(|theory| Draft::of(theory, self.data)).collect()
     }
 
     pub fn to_prolog(&self) -> String {

@@ -39,7 +39,7 @@ pub(super) fn forms(task: &Task) -> Vec<Form> {
             (0..signs.len()).partition(|&slot| signs[slot] != Sign::Constant);
         let (&[slot], Source::Table(rows)) = (&others[..], relation::source(task, &mode.template)) else { continue };
         let is_test = inputs.len() == 1 || (!inputs.is_empty() && inputs.iter().all(|&slot| signs[slot] == Sign::In));
-        let value_count = rows.rows().map(|row| row[slot]).unique().take(MAX_SET_SIZE.pow(2)).count();
+        let value_count = rows.rows().map(|row| row[slot]).unique().take(4 * MAX_SET_SIZE).count();
         if !is_test || signs.contains(&Sign::Out) || value_count < MIN_VALUES {
             continue;
         }

@@ -146,7 +146,12 @@ impl<'a> Probe<'a> {
         }
         drop(cache);
         let mut prover = language.task.program.prover(language.task.interrupt);
-        let count = run_call(self.form, args, &mut prover, MAX_ANSWERS, rows).ok();
+        let outcome = run_call(self.form, args, &mut prover, MAX_ANSWERS, rows);
+        // A call that has too many answers is no use at any limit.
+        if let (Err(why), true) = (outcome, rows.is_empty()) {
+            budget.note_stuck(self.form.template.pred(), why);
+        }
+        let count = outcome.ok();
         let mut cache = calls.write();
         if cache.bytes() > budget.bytes_per_use() / 2 {
             *cache = Default::default();

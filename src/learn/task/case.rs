@@ -1,13 +1,16 @@
 //! The examples as the search sees them: each once, with a class and a weight.
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
 
 use super::{Examples, Row};
 use crate::data::{Clause, Goal, OrderedMap, OrderedSet, Pattern, Relation, Term};
 use crate::learn::model::uncommitted;
+use crate::learn::tuning::REORDERED_EXAMPLES;
 use crate::problem::{Mode, Sign, Slot};
 
 /// The examples that fit one head mode. A class is a choice of constants for its `#` slots, so a mode with none
@@ -63,7 +66,14 @@ impl TrainingSet {
         let (mut cells, mut fitting) = (Vec::new(), Vec::new());
         let mut values = vec![None; mode.slots.len()];
         let is_plain = constants.is_empty() && mode.template.is_open();
-        for (origin, row) in examples.positives.rows().chain(examples.negatives.rows()).enumerate() {
+        let mut rows = examples.positives.rows().chain(examples.negatives.rows()).enumerate().collect_vec();
+        // Ties then fall the same way however the file is ordered.
+        if rows.len() <= REORDERED_EXAMPLES {
+            rows.sort_by_cached_key(|(_, row)| {
+                FxBuildHasher.hash_one(row.iter().map(|term| term.fingerprint()).collect_vec())
+            });
+        }
+        for (origin, row) in rows {
             let class = if is_plain {
                 cells.extend(row);
                 0

@@ -66,6 +66,7 @@ pub(super) const NATIVES: Natives = &[
     ("$unsupported", 0, "", |_, _| Err(Halt::Unsupported)),
     ("$out_of_range", 0, "", |_, _| Err(Fault::OutOfRange.into())),
     ("$list", 1, "", |heap, args| heap.items(args.get(0)).map(|_| true)),
+    ("$ground_member", 3, "", ground_member),
     ("$skip_list", 3, "", |heap, args| {
         let (items, tail) = open_list(heap, args.get(0))?;
         Ok(heap.unify(args.get(1), Cell::int(items.len() as i64))? && heap.unify(args.get(2), tail)?)
@@ -90,6 +91,21 @@ pub(super) const NATIVES: Natives = &[
 pub(super) fn unify_list(heap: &mut Heap, cell: Cell, items: impl DoubleEndedIterator<Item = Cell>) -> MachineResult {
     let list = heap.list(items);
     heap.unify(cell, list)
+}
+
+/// `'$ground_member'(Item, List, Found)` gives 1 or 0, and fails unless both are ground and the list is proper.
+/// A learned set of values may be long, and is tested on every example.
+fn ground_member(heap: &mut Heap, args: Args) -> MachineResult {
+    let (Cell::Term(item), Cell::Term(mut list)) = (heap.resolve(args.get(0)), heap.resolve(args.get(1))) else {
+        return Ok(false);
+    };
+    while let Value::Compound(Term::CONS, &[first, rest]) = list.value() {
+        if first == item {
+            return heap.unify(args.get(2), Cell::int(1));
+        }
+        list = rest;
+    }
+    Ok(list == Term::NIL && heap.unify(args.get(2), Cell::int(0))?)
 }
 
 /// The empty list is no atom in SWI-Prolog.
