@@ -172,12 +172,19 @@ impl ModeMatcher<'_> {
 
     /// A variable that a goal confines to listed values stands for those constants.
     fn is_one_of_a_set(&self, var: usize) -> bool {
-        let confines = |goal: &Goal| matches!(goal.args[..], [Pattern::Var(own), Pattern::Ground(_)] if own == var);
-        self.clause.body.iter().any(|goal| goal.name == Term::atom("memberchk") && confines(goal))
+        self.clause.body.iter().any(|goal| confined_variable(goal) == Some(var))
     }
 
     fn has_constants(&self, ty: Term) -> bool {
         self.heads.iter().chain(self.body).any(|mode| mode.slots.contains(&Slot { sign: Sign::Constant, ty }))
+    }
+}
+
+/// The variable that a goal such as `memberchk(B, [east, north])` confines to a set of values.
+pub fn confined_variable(goal: &Goal) -> Option<usize> {
+    match (goal.name.as_atom()?, &goal.args[..]) {
+        ("memberchk", &[Pattern::Var(var), Pattern::Ground(_)]) => Some(var),
+        _ => None,
     }
 }
 

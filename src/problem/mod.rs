@@ -24,7 +24,7 @@ use std::sync::Arc;
 pub use block::{Author, Block, BlockPart};
 pub use build::MAX_IMPORT_DEPTH;
 pub use classes::{ClassPlaces, Row};
-pub use conform::{Breach, ModeFault, conform};
+pub use conform::{Breach, ModeFault, confined_variable, conform};
 pub use decision::assignment;
 pub use directive::{DIRECTIVES, Directive, Reason, Rejected};
 pub use fingerprint::Fingerprint;

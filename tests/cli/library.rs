@@ -33,13 +33,15 @@ fn it_learns_scores_and_predicts_as_the_command_line_does() {
 
 #[test]
 fn the_rules_in_a_file_are_used_until_they_are_learned_again() {
-    let sandbox = Sandbox::new(FAMILY);
-    sandbox.foil("learn p.foil --write --set max_body=1 --set noise=3").gives(0, "wrote");
     let problem = load(&format!("{FAMILY}daughter(mary, ann).")).unwrap();
     assert_eq!(problem.theory().rules(), ["daughter(mary, ann)."]);
     assert_eq!(problem.theory().evaluate().unwrap()[0].training.recall, Some(0.5));
     assert_eq!(problem.learn().rules()[0], "daughter(mary, ann).");
-    assert_eq!(load(&sandbox.read("p.foil")).unwrap().learn().rules(), [RULE]);
+
+    let sandbox = Sandbox::new(FAMILY);
+    sandbox.foil("learn p.foil --write --set max_body=1 --set noise=3").gives(0, "wrote");
+    let written = load(&sandbox.read("p.foil")).unwrap();
+    assert_eq!(written.learn().rules(), [RULE]);
 }
 
 #[test]
@@ -69,8 +71,8 @@ fn a_table_gets_a_value_for_each_new_row() {
     let sandbox = Sandbox::empty();
     let rows: String = (0..40).map(|n| format!("{},{}\n", n % 20, if n % 20 < 10 { "no" } else { "yes" })).collect();
     sandbox.write("t.csv", format!("weight,late\n{rows}"));
-    sandbox.write("new.csv", "weight\n2\nheavy\n17\n");
-    assert!(matches!(Problem::open(sandbox.path("t.csv"), &Options::new()), Err(Error::Invalid(_) | Error::NoColumn)));
+    sandbox.write("new.csv", "weight\n2\n12 kg\n17\n");
+    assert!(matches!(Problem::open(sandbox.path("t.csv"), &Options::new()), Err(Error::NoColumn)));
 
     let problem = Problem::open(sandbox.path("t.csv"), &Options::new().target("late")).unwrap();
     let applied = problem.learn().with_data(sandbox.path("new.csv")).unwrap();

@@ -2,7 +2,7 @@
 
 mod removal;
 
-pub use removal::{removals, remove_goal, remove_statement};
+pub use removal::{removals, remove_goal, remove_statement, remove_two_goals};
 pub(super) use removal::{remove_conjunct, spare_comments};
 
 use super::{Fix, places};

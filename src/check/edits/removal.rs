@@ -58,6 +58,27 @@ pub fn remove_goal(problem: &Problem, title: &str, rule: &Rule, position: usize)
     remove_conjunct(problem, title, rule.place, node, goal.span)
 }
 
+/// Removes two goals, given in their order. `None` if they cannot simply be cut out of the text.
+pub fn remove_two_goals(problem: &Problem, rule: &Rule, first: usize, second: usize) -> Option<Vec<(Place, String)>> {
+    let node = rule.node.as_ref()?;
+    let goals = node.head_and_body().1;
+    // Brackets within the body could be left empty or unmatched.
+    let body = goals.first()?.span.to(goals.last()?.span);
+    let is_in_goal = |span: Span| goals.iter().any(|goal| goal.span.start <= span.start && span.end <= goal.span.end);
+    let tokens = problem.document(rule.place).tokens_in(body);
+    if tokens.iter().any(|&(token, span)| matches!(token, Token::Open | Token::Close) && !is_in_goal(span)) {
+        return None;
+    }
+    // The last two goals share a comma, so they go as one conjunct.
+    if first + 2 == goals.len() {
+        let both = goals[first].span.to(goals[second].span);
+        return Some(remove_conjunct(problem, "", rule.place, node, both)?.edits);
+    }
+    let mut edits = remove_goal(problem, "", rule, first)?.edits;
+    edits.extend(remove_goal(problem, "", rule, second)?.edits);
+    Some(edits)
+}
+
 /// Removes the operand of `,` or `:-` that has the span `operand`, with that operator.
 pub fn remove_conjunct(problem: &Problem, title: &str, statement: Place, tree: &Node, operand: Span) -> Option<Fix> {
     let document = Some(problem.document(statement)).filter(|document| !document.is_foreign())?;

@@ -6,11 +6,11 @@ use rustc_hash::FxHashMap;
 use super::Reply;
 use super::figures::covers;
 use super::theory_rule::{RuleInFile, fresh_names, goal_text, rule_at};
-use crate::check::edits::remove_goal;
+use crate::check::edits::{remove_goal, remove_two_goals};
 use crate::data::{Clause, Pattern, Term};
 use crate::ide::{Snapshot, Tally};
 use crate::learn::{self, Counts, Figures};
-use crate::problem::{ModeFault, Place, Rule, assignment, conform};
+use crate::problem::{ModeFault, Place, Rule, assignment, confined_variable, conform};
 use crate::prove::{Interrupt, cuts};
 use crate::syntax::{Span, Token, tokens, with_names};
 
@@ -32,30 +32,56 @@ pub fn specialise(snapshot: &Snapshot, offset: u32) -> Option<Reply> {
     Some(Reply { edits: vec![edit], message })
 }
 
-/// Drops the literal whose loss lets in the most positives for the fewest negatives.
+/// Drops the condition whose loss lets in the most positives for the fewest negatives.
 pub fn generalise(snapshot: &Snapshot, offset: u32) -> Option<Reply> {
     let found = rule_at(snapshot, offset)?;
     let (tally, bias, clause) = (snapshot.tally(found.target)?, snapshot.bias()?, &found.rule.clause);
-    let is_unbound = |clause: &Clause| {
-        conform(clause, &bias.heads, &bias.body)
-            .is_err_and(|breach| matches!(breach.fault, ModeFault::Unbound { .. } | ModeFault::Unconnected))
-    };
+    let fault = |clause: &Clause| conform(clause, &bias.heads, &bias.body).err().map(|breach| breach.fault);
+    let is_unbound =
+        |clause: &Clause| matches!(fault(clause), Some(ModeFault::Unbound { .. } | ModeFault::Unconnected));
     let mut choices = Vec::new();
-    for position in 0..condition_length(clause) {
-        let shorter = clause.without(position);
-        // A literal that supplies a later one's input stays.
-        if is_unbound(clause) || !is_unbound(&shorter) {
-            choices.extend(counts_with(snapshot, &tally, found, &shorter)?.map(|counts| (position, counts)));
+    for positions in conditions(clause) {
+        let shorter = positions.iter().rev().fold(clause.clone(), |shorter, &position| shorter.without(position));
+        // A literal that supplies a later one's input stays, and so does a set that stands for a constant.
+        let loses_input = is_unbound(&shorter) && !is_unbound(clause);
+        let loses_constant =
+            matches!(fault(&shorter), Some(ModeFault::NeedsConstant { .. })) && fault(clause).is_none();
+        if loses_input || loses_constant {
+            continue;
+        }
+        if let Some(counts) = counts_with(snapshot, &tally, found, &shorter)? {
+            choices.push((positions, shorter, counts));
         }
     }
-    let Some((position, counts)) =
-        choices.into_iter().max_by_key(|(_, counts)| counts.positives as i64 - counts.negatives as i64)
-    else {
+    let best = choices.into_iter().max_by_key(|(.., counts)| counts.positives as i64 - counts.negatives as i64);
+    let Some((positions, shorter, counts)) = best else {
         return Some(Reply::saying("The rest of this rule needs each of its literals."));
     };
-    let message =
-        format!("Without {}, the rule {}.", goal_text(found.rule, &clause.body[position]), covers(&tally, counts));
-    Some(Reply { edits: remove_goal(snapshot.problem(), "", found.rule, position)?.edits, message })
+    let dropped = positions.iter().map(|&position| goal_text(found.rule, &clause.body[position])).join(", ");
+    let message = format!("Without {dropped}, the rule {}.", covers(&tally, counts));
+    let edits = match positions[..] {
+        [position] => remove_goal(snapshot.problem(), "", found.rule, position)?.edits,
+        [first, second] => remove_two_goals(snapshot.problem(), found.rule, first, second)
+            .unwrap_or_else(|| vec![rewritten(snapshot, found.rule, &shorter)]),
+        _ => unreachable!("a condition has one goal or two"),
+    };
+    Some(Reply { edits, message })
+}
+
+/// The positions of the goals that can go together: each goal alone, and a set of values with the goal that it tests.
+fn conditions(clause: &Clause) -> Vec<Vec<usize>> {
+    let occurrences = clause.occurrences();
+    let mut conditions = Vec::new();
+    for (position, goal) in clause.body[..condition_length(clause)].iter().enumerate() {
+        if let Some(var) = confined_variable(goal)
+            && occurrences[var] == 2
+            && let Some(supplier) = clause.body[..position].iter().position(|goal| goal.variables().contains(&var))
+        {
+            conditions.push(vec![supplier, position]);
+        }
+        conditions.push(vec![position]);
+    }
+    conditions
 }
 
 /// How many goals say when the rule applies. Those from its cut on say what it then answers.

@@ -1,3 +1,5 @@
+mod value_sets;
+
 use expect_test::{Expect, expect};
 use itertools::Itertools;
 

@@ -10,6 +10,7 @@ mod popper;
 mod sql;
 mod sqlite;
 mod tables;
+mod value_sets;
 
 use crate::sandbox::Sandbox;
 
