@@ -54,7 +54,6 @@ impl Relation {
     }
 
     /// The index on `columns`. Keep the reference for repeated probes.
-    #[expect(clippy::should_implement_trait, reason = "this is an index in the database's sense")]
     pub fn index(&self, columns: &[usize]) -> &Index {
         let find = || self.indexes.iter().map(|(_, entry)| entry).find(|(known, _)| **known == *columns);
         let (_, slot) = find().unwrap_or_else(|| {
