@@ -66,10 +66,8 @@ pub fn cross_validate(
         run.interrupt.check()?;
         let result = run_fold(&training_program(program, &heads, &split, fold), &split, fold, &run.interrupt);
         let done = finished.fetch_add(1, Ordering::Relaxed) + 1;
-        if let Some(&target) = targets.first() {
-            let message = format!("{done} of {folds} folds");
-            (run.progress)(Progress { target, fraction: done as f64 / folds as f64, message });
-        }
+        let message = format!("{done} of {folds} folds");
+        (run.progress)(Progress { fraction: done as f64 / folds as f64, message });
         result
     });
     let all: Vec<Fold> = results.into_iter().flatten_ok().collect::<Result<_, Interruption>>()?;

@@ -50,7 +50,6 @@ impl Default for Run<'_> {
 
 #[derive(Clone, Debug)]
 pub struct Progress {
-    pub target: Pred,
     /// An estimate for the whole run, from 0 to 1.
     pub fraction: f64,
     pub message: String,
@@ -107,7 +106,7 @@ impl Sequence<'_> {
         let (done, count, report) = (self.done.len(), self.targets.len(), self.run.progress);
         let progress = |share: f64, rules: usize| {
             let fraction = ((done as f64 + share) / count as f64).min(1.0);
-            report(Progress { target, fraction, message: format!("{target}: {} so far", plural(rules, "rule")) });
+            report(Progress { fraction, message: format!("{target}: {} so far", plural(rules, "rule")) });
         };
         let callers = self.program.above([target]).split_off(1);
         let waiting = self.targets.iter().filter(|&&other| other != target && !self.done.contains_key(&other));

@@ -357,3 +357,55 @@ fn classic_search_finds_quicksort() {
     let theory = learn_one(concat!(":- set(search, classic).\n", include_str!("../../examples/quicksort.foil")));
     assert!(is_perfect(&theory) && theory.rules.len() == 2, "{}", theory.to_prolog());
 }
+
+const SHAPES: &str = ":- modeh(shape(+thing, #shape)). :- modeb(rolls(+thing)). :- modeb(stacks(+thing)).
+    rolls(t1). rolls(t2). rolls(t7). rolls(t8). stacks(t3). stacks(t4). glows(t7). glows(t8).
+    pos(shape(t1, orb)). pos(shape(t2, orb)). pos(shape(t3, cube)). pos(shape(t4, cube)).
+    pos(shape(t5, cone)). pos(shape(t6, cone)). pos(shape(t9, cone)).\n";
+
+#[test]
+fn rows_that_the_users_cut_decides_hinder_no_later_rule() {
+    let own = "shape(A, lamp) :- glows(A), !.\npos(shape(t7, lamp)). pos(shape(t8, lamp)).";
+    assert!(is_perfect(&learn_one(&format!("{SHAPES}{own}"))));
+}
+
+#[test]
+fn a_broad_rule_after_the_block_stays_after_it() {
+    let first = learn_one(SHAPES);
+    let block = Block::text(first.target, Problem::from_text(SHAPES).data_fingerprint(), &first.learned_prolog());
+    let theory = learn_one(&format!("{SHAPES}{block}\nshape(A, other) :- atom(A).\n"));
+    assert!(is_perfect(&theory), "{}", theory.to_prolog());
+    assert_eq!(theory.fallback().unwrap().to_string(), "shape(A, other) :- atom(A).");
+}
+
+#[test]
+fn a_background_rule_that_runs_out_of_steps_is_named() {
+    let theory = learn_one(
+        ":- set(proof_steps, 50). :- modeh(t(+n)). :- modeb(slow(+n)).
+        down(0) :- !. down(N) :- M is N - 1, down(M). slow(X) :- down(500), X > 2.
+        pos(t(3)). pos(t(4)). neg(t(1)). neg(t(2)).",
+    );
+    let text = theory.to_prolog();
+    assert!(text.contains("slow/1 could not be tried") && !text.contains("look the same"), "{text}");
+}
+
+#[test]
+fn the_order_of_the_examples_does_not_change_the_rules() {
+    let mut rng = Rng::with_seed(5);
+    let modes = ":- modeh(t(+x)). :- modeb(size(+x, -n)). :- modeb(hue(+x, #c)). :- continuous(n).\n";
+    let facts = lines(60, |n| format!("size(x{n}, {}). hue(x{n}, c{}).", n * 7 % 40, n % 5));
+    let example = |n: usize| format!("{}(t(x{n})).", label((n * 7 % 40 > 20 && n % 5 > 1) != n.is_multiple_of(9)));
+    let mut examples = (0..60).map(example).collect_vec();
+    let mut shuffled = || {
+        rng.shuffle(&mut examples);
+        rules(&learn_one(&format!("{modes}{facts}{}", examples.join("\n"))))
+    };
+    assert!((0..4).map(|_| shuffled()).all_equal());
+}
+
+#[test]
+fn hundreds_of_values_make_one_set() {
+    let row = |n: usize| format!("shop(x{n}, s{}). {}(t(x{n})).", n % 300, label((n % 300).is_multiple_of(3)));
+    let theory = learn_one(&format!(":- modeh(t(+x)). :- modeb(shop(+x, #s)).\n{}", lines(3000, row)));
+    assert!(is_perfect(&theory) && theory.rules.len() == 1, "{}", theory.headline());
+}

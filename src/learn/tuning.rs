@@ -62,6 +62,8 @@ pub const CALIBRATED_EXAMPLES: f64 = 8192.0;
 /// The gain in held-out correlation that it must bring, and the standard deviations by which it must win.
 pub const LOW_PRICE_GAIN: f64 = 0.03;
 pub const LOW_PRICE_EVIDENCE: f64 = 1.0;
+/// With fewer examples of a label, chance alone often brings that gain, so the evidence must be twice as strong.
+pub const SMALL_TRIAL: f64 = 100.0;
 
 // The covering search. Larger numbers miss fewer rules, and take longer.
 

@@ -165,7 +165,7 @@ fn best_first<'o, 'n, F: Fn(&Offer) -> f64>(
     score: F,
 ) -> impl Iterator<Item = Offer<'n>> + use<'o, 'n, F> {
     let ordered = |score: f64| if score < 0.0 { -((-score).to_bits() as i64) } else { score.abs().to_bits() as i64 };
-    let scores = offers.iter().map(|offer| score(offer)).enumerate().filter(|(_, score)| score.is_finite());
+    let scores = offers.iter().map(score).enumerate().filter(|(_, score)| score.is_finite());
     let mut heap: BinaryHeap<_> = scores.map(|(at, score)| (ordered(score), Reverse(at))).collect();
     std::iter::from_fn(move || heap.pop().map(|(_, Reverse(at))| offers[at]))
 }

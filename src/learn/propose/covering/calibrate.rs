@@ -12,7 +12,7 @@ use crate::learn::cover::{Bits, CoverCache, Orders, Window};
 use crate::learn::measure::{Mass, Measure};
 use crate::learn::propose::Contest;
 use crate::learn::tuning::{
-    CALIBRATED_EXAMPLES, EFFORTS, FOLD_WORK, FOLDS, LOW_PRICE, LOW_PRICE_EVIDENCE, LOW_PRICE_GAIN,
+    CALIBRATED_EXAMPLES, EFFORTS, FOLD_WORK, FOLDS, LOW_PRICE, LOW_PRICE_EVIDENCE, LOW_PRICE_GAIN, SMALL_TRIAL,
 };
 
 /// How one price has done on the folds so far.
@@ -29,6 +29,8 @@ pub(super) fn better_price(contest: &Contest) -> Option<f64> {
     if total.total() > CALIBRATED_EXAMPLES || total.positive.min(total.negative) < (4 * FOLDS) as f64 {
         return None;
     }
+    let is_small = total.positive.min(total.negative) < SMALL_TRIAL;
+    let needed = if is_small { 2.0 * LOW_PRICE_EVIDENCE } else { LOW_PRICE_EVIDENCE };
     let (mut tested, mut usual, mut low) = (Mass::default(), Record::default(), Record::default());
     for fold in 0..FOLDS {
         let (growing, held_out) = contest.case.split(fold, FOLDS, engine.settings.seed);
@@ -50,7 +52,7 @@ pub(super) fn better_price(contest: &Contest) -> Option<f64> {
         let evidence = (low.wins - usual.wins) / (low.wins + usual.wins).max(1.0).sqrt();
         // Until the last fold, the evidence must be clearer to end the trial either way.
         let doubt = (FOLDS - 1 - fold) as f64;
-        if gain >= LOW_PRICE_GAIN && evidence >= LOW_PRICE_EVIDENCE + doubt.min(0.5) {
+        if gain >= LOW_PRICE_GAIN && evidence >= needed + doubt.min(0.5) {
             return Some(LOW_PRICE);
         }
         if evidence < (LOW_PRICE_EVIDENCE - doubt) / 2.0 || engine.budget.is_interrupted() {
