@@ -79,3 +79,16 @@ fn a_refused_write_leaves_the_old_file_whole() {
         assert_eq!(sandbox.read("p.foil").trim_end_matches("p(\n"), text);
     }
 }
+
+#[test]
+fn an_included_rule_stands_where_it_is_included() {
+    let problem = ":- include('mine.pl').
+        :- modeh(size(+box, #size)). :- modeb(heavy(+box)).
+        heavy(b1). heavy(b2). heavy(b6). sealed(b6).
+        pos(size(b1, big)). pos(size(b2, big)). pos(size(b6, secret)).
+        pos(size(b3, small)). pos(size(b4, small)). pos(size(b5, small)).\n";
+    let sandbox = Sandbox::new(problem);
+    sandbox.write("mine.pl", "size(A, secret) :- sealed(A), !.\n");
+    sandbox.foil("learn p.foil --write").gives(0, "p.foil");
+    sandbox.foil("predict p.foil").gives(0, "size(b6, secret)");
+}
